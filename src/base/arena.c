@@ -1,0 +1,72 @@
+#include "base/arena.h"
+
+#include "base/list.h"
+
+typedef struct {
+    gpointer data;
+    GDestroyNotify destroy;
+} Owned;
+
+struct Arena {
+    GMutex mutex;
+    GArray *owned;
+};
+
+Arena *arena_new(void)
+{
+    Arena *arena = g_new0(Arena, 1);
+    g_mutex_init(&arena->mutex);
+    arena->owned = g_array_new(FALSE, FALSE, sizeof(Owned));
+    return arena;
+}
+
+void arena_free(Arena *arena)
+{
+    for (guint i = arena->owned->len; i > 0; i--) {
+        Owned *owned = &g_array_index(arena->owned, Owned, i - 1);
+        owned->destroy(owned->data);
+    }
+    g_array_unref(arena->owned);
+    g_mutex_clear(&arena->mutex);
+    g_free(arena);
+}
+
+gpointer arena_own(Arena *arena, gpointer data, GDestroyNotify destroy)
+{
+    if (!data)
+        return NULL;
+    Owned owned = {data, destroy};
+    g_mutex_lock(&arena->mutex);
+    g_array_append_val(arena->owned, owned);
+    g_mutex_unlock(&arena->mutex);
+    return data;
+}
+
+const char *arena_take(Arena *arena, char *text)
+{
+    return arena_own(arena, text, g_free);
+}
+
+const char *arena_copy(Arena *arena, const char *text)
+{
+    return arena_take(arena, g_strdup(text));
+}
+
+const char *arena_printf(Arena *arena, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    char *text = g_strdup_vprintf(format, args);
+    va_end(args);
+    return arena_take(arena, text);
+}
+
+GPtrArray *arena_list(Arena *arena)
+{
+    return arena_own(arena, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
+}
+
+GPtrArray *arena_strings(Arena *arena)
+{
+    return arena_own(arena, strings_new(), (GDestroyNotify)g_ptr_array_unref);
+}

@@ -1,0 +1,159 @@
+#include "base/elf.h"
+
+#include "base/error.h"
+#include "base/files.h"
+#include "base/list.h"
+
+#include <fcntl.h>
+#include <gelf.h>
+#include <string.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Elf, elf_end)
+
+typedef struct {
+    Elf *elf;
+    GElf_Shdr header;
+    Elf_Data *data;
+} Section;
+
+static Elf *begin(int fd, Elf_Cmd mode)
+{
+    static GMutex mutex;
+    g_mutex_lock(&mutex);
+    elf_version(EV_CURRENT);
+    g_mutex_unlock(&mutex);
+    return fd < 0 ? NULL : elf_begin(fd, mode, NULL);
+}
+
+static gboolean find_section(Elf *elf, GElf_Word type, Section *section)
+{
+    section->elf = elf;
+    for (Elf_Scn *candidate = NULL; (candidate = elf_nextscn(elf, candidate));)
+        if (gelf_getshdr(candidate, &section->header) && section->header.sh_type == type)
+            return (section->data = elf_getdata(candidate, NULL)) != NULL;
+    return FALSE;
+}
+
+static const char *string_at(const Section *section, size_t offset)
+{
+    const char *text = elf_strptr(section->elf, section->header.sh_link, offset);
+    return text ? text : "";
+}
+
+static void read_dynamic(Arena *arena, const Section *section, ElfFile *file)
+{
+    const char *run_path = NULL;
+    GElf_Dyn entry;
+    for (int i = 0; gelf_getdyn(section->data, i, &entry) && entry.d_tag != DT_NULL; i++) {
+        if (entry.d_tag == DT_NEEDED) {
+            ElfNeed *need = arena_new0(arena, ElfNeed);
+            need->name = arena_copy(arena, string_at(section, entry.d_un.d_val));
+            need->versions = arena_strings(arena);
+            g_ptr_array_add(file->needs, need);
+        } else if (entry.d_tag == DT_SONAME) {
+            file->soname = arena_copy(arena, string_at(section, entry.d_un.d_val));
+        } else if (entry.d_tag == DT_RUNPATH || (entry.d_tag == DT_RPATH && !run_path)) {
+            run_path = string_at(section, entry.d_un.d_val);
+        }
+    }
+    g_auto(GStrv) folders = g_strsplit(run_path ? run_path : "", ":", -1);
+    for (char **folder = folders; *folder; folder++)
+        strings_add(file->run_paths, *folder, NULL);
+}
+
+static void read_needed_versions(const Section *section, ElfFile *file)
+{
+    GElf_Verneed library;
+    for (int at = 0; gelf_getverneed(section->data, at, &library); at += (int)library.vn_next) {
+        ElfNeed *need = list_find(file->needs, string_at(section, library.vn_file));
+        GElf_Vernaux version;
+        int version_at = at + (int)library.vn_aux;
+        for (int i = 0;
+             need && i < library.vn_cnt && gelf_getvernaux(section->data, version_at, &version);
+             i++, version_at += (int)version.vna_next)
+            strings_add_once(need->versions, string_at(section, version.vna_name));
+        if ((int)library.vn_next <= 0)
+            break;
+    }
+}
+
+static void read_defined_versions(const Section *section, ElfFile *file)
+{
+    GElf_Verdef version;
+    for (int at = 0; gelf_getverdef(section->data, at, &version); at += (int)version.vd_next) {
+        GElf_Verdaux name;
+        if (!(version.vd_flags & VER_FLG_BASE) &&
+            gelf_getverdaux(section->data, at + (int)version.vd_aux, &name))
+            strings_add(file->versions, string_at(section, name.vda_name), NULL);
+        if ((int)version.vd_next <= 0)
+            break;
+    }
+}
+
+const ElfFile *elf_read(Arena *arena, const char *path)
+{
+    g_auto(Fd) fd = open(path, O_RDONLY | O_CLOEXEC);
+    g_autoptr(Elf) elf = begin(fd, ELF_C_READ);
+    GElf_Ehdr header;
+    if (!elf || !gelf_getehdr(elf, &header) ||
+        (header.e_type != ET_EXEC && header.e_type != ET_DYN))
+        return NULL;
+    ElfFile *file = arena_new0(arena, ElfFile);
+    *file = (ElfFile){.is_64_bit = gelf_getclass(elf) == ELFCLASS64,
+                      .needs = arena_list(arena),
+                      .run_paths = arena_strings(arena),
+                      .versions = arena_strings(arena)};
+    Section section;
+    if (find_section(elf, SHT_DYNAMIC, &section))
+        read_dynamic(arena, &section, file);
+    if (find_section(elf, SHT_GNU_verneed, &section))
+        read_needed_versions(&section, file);
+    if (find_section(elf, SHT_GNU_verdef, &section))
+        read_defined_versions(&section, file);
+    return file;
+}
+
+static gboolean overwrite_string(const Section *section, size_t offset, const char *text)
+{
+    if (strlen(text) > strlen(string_at(section, offset)))
+        return FALSE;
+    Elf_Data *strings = elf_getdata(elf_getscn(section->elf, section->header.sh_link), NULL);
+    /* The old string's tail stays: the linker may have let another name share it. */
+    g_strlcpy((char *)strings->d_buf + offset, text, strlen(text) + 1);
+    elf_flagdata(strings, ELF_C_SET, ELF_F_DIRTY);
+    return TRUE;
+}
+
+static gboolean replace_run_path(const Section *section, const char *run_path)
+{
+    GElf_Dyn entry;
+    int kept = 0;
+    int count = 0;
+    for (; gelf_getdyn(section->data, count, &entry); count++) {
+        gboolean is_run_path = entry.d_tag == DT_RPATH || entry.d_tag == DT_RUNPATH;
+        if (is_run_path && !*run_path)
+            continue;
+        if (is_run_path && !overwrite_string(section, entry.d_un.d_val, run_path))
+            return FALSE;
+        gelf_update_dyn(section->data, kept++, &entry);
+    }
+    while (kept < count)
+        gelf_update_dyn(section->data, kept++, &(GElf_Dyn){.d_tag = DT_NULL});
+    return TRUE;
+}
+
+gboolean elf_shorten_run_paths(const char *path, const GPtrArray *run_paths, GError **error)
+{
+    g_auto(Fd) fd = open(path, O_RDWR | O_CLOEXEC);
+    if (fd < 0)
+        return fail_errno(error, "cannot write %s", path);
+    g_autoptr(Elf) elf = begin(fd, ELF_C_RDWR);
+    g_autofree char *run_path = strings_join(run_paths, ":");
+    Section section;
+    if (elf && find_section(elf, SHT_DYNAMIC, &section) && replace_run_path(&section, run_path)) {
+        elf_flagelf(elf, ELF_C_SET, ELF_F_LAYOUT);
+        if (elf_update(elf, ELF_C_WRITE) >= 0)
+            return TRUE;
+    }
+    return fail(error, ERROR_STEP, "cannot set the run path of %s to '%s'", path, run_path);
+}

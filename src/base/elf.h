@@ -1,0 +1,22 @@
+#pragma once
+
+#include "base/arena.h"
+
+typedef struct {
+    const char *name;    /* soname */
+    GPtrArray *versions; /* the symbol versions asked of it */
+} ElfNeed;
+
+typedef struct {
+    const char *soname;
+    gboolean is_64_bit;
+    GPtrArray *needs;     /* ElfNeeds */
+    GPtrArray *run_paths; /* DT_RUNPATH if there is one, else DT_RPATH */
+    GPtrArray *versions;  /* the symbol versions that it defines */
+} ElfFile;
+
+/* NULL for anything but an ELF program or shared library. */
+const ElfFile *elf_read(Arena *arena, const char *path);
+
+/* Rewrites the run path in place, so it can only get shorter; none at all drops the entry. */
+gboolean elf_shorten_run_paths(const char *path, const GPtrArray *run_paths, GError **error);

@@ -1,0 +1,42 @@
+#include "base/error.h"
+
+#include <errno.h>
+
+GQuark hpcpkg_error_quark(void)
+{
+    return g_quark_from_static_string("hpcpkg-error");
+}
+
+void error_set(GError **error, ErrorCode code, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_propagate_error(error, g_error_new_valist(HPCPKG_ERROR, (int)code, format, args));
+    va_end(args);
+}
+
+void error_set_errno(GError **error, const char *format, ...)
+{
+    int cause = errno;
+    va_list args;
+    va_start(args, format);
+    g_autofree char *action = g_strdup_vprintf(format, args);
+    va_end(args);
+    error_set(error, ERROR_STEP, "%s: %s", action, g_strerror(cause));
+    if (cause == ENOSPC || cause == EDQUOT)
+        error_advise(error, "Free some space there, or choose another --cache or --out.");
+    else if (cause == EACCES || cause == EROFS)
+        error_advise(error, "Check its permissions, or choose another --cache or --out.");
+}
+
+void error_advise(GError **error, const char *format, ...)
+{
+    if (!error || !*error)
+        return;
+    va_list args;
+    va_start(args, format);
+    g_autofree char *line = g_strdup_vprintf(format, args);
+    va_end(args);
+    g_autofree char *before = (*error)->message;
+    (*error)->message = g_strconcat(before, "\n", line, NULL);
+}

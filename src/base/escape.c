@@ -1,0 +1,67 @@
+#include "base/escape.h"
+
+#include <string.h>
+
+void escape_none(GString *out, const char *text)
+{
+    g_string_append(out, text);
+}
+
+static void append_protected(GString *out, char character, const char *special)
+{
+    if (strchr(special, character))
+        g_string_append_c(out, '\\');
+    g_string_append_c(out, character);
+}
+
+void escape_shell(GString *out, const char *text)
+{
+    for (; *text; text++)
+        append_protected(out, *text, "\\\"$`");
+}
+
+void escape_tcl(GString *out, const char *text)
+{
+    /* Braces count even between quotes, when the string stands in a procedure's body. */
+    for (; *text; text++) {
+        if (g_ascii_iscntrl(*text))
+            g_string_append_printf(out, "\\%03o", (unsigned)*text);
+        else
+            append_protected(out, *text, "\\\"$[]{}");
+    }
+}
+
+void escape_lua(GString *out, const char *text)
+{
+    for (; *text; text++) {
+        if (g_ascii_iscntrl(*text))
+            g_string_append_printf(out, "\\%03d", *text);
+        else
+            append_protected(out, *text, "\\\"");
+    }
+}
+
+void escape_rpm_spec(GString *out, const char *text)
+{
+    for (; *text; text++) {
+        gboolean starts_line = out->len == 0 || out->str[out->len - 1] == '\n';
+        if (starts_line && (*text == '%' || *text == '#'))
+            g_string_append_c(out, ' ');
+        if (*text == '%')
+            g_string_append_c(out, '%');
+        g_string_append_c(out, *text);
+        /* A backslash at the end of a line would join it to the next. */
+        if (*text == '\\' && (text[1] == '\n' || text[1] == '\0'))
+            g_string_append_c(out, ' ');
+    }
+}
+
+void escape_deb_control(GString *out, const char *text)
+{
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        if (line != lines)
+            g_string_append(out, "\n ");
+        g_string_append(out, *g_strchomp(*line) ? *line : ".");
+    }
+}

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <glib.h>
+
+/* Appends text so that a language reads it back as that text and runs none of it. */
+typedef void (*Escape)(GString *out, const char *text);
+
+void escape_none(GString *out, const char *text);
+/* For use between double quotes. */
+void escape_shell(GString *out, const char *text);
+void escape_tcl(GString *out, const char *text);
+void escape_lua(GString *out, const char *text);
+/* A line that rpmbuild would take for a comment or a section is indented. */
+void escape_rpm_spec(GString *out, const char *text);
+/* Further lines become continuation lines of the field. */
+void escape_deb_control(GString *out, const char *text);

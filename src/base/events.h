@@ -1,0 +1,29 @@
+#pragma once
+
+#include <glib.h>
+
+/* How stages tell the front end what is going on. They never print. */
+typedef enum {
+    EVENT_STARTED,
+    EVENT_PROGRESS, /* `text` says what the step is doing now */
+    EVENT_DONE,
+    EVENT_CACHED, /* `text`, if any, is the seconds that it once took */
+    EVENT_FAILED,
+    EVENT_NOTE,    /* something that the user should know */
+    EVENT_COMMAND, /* a program is about to run */
+} EventKind;
+
+typedef struct {
+    EventKind kind;
+    const char *step;
+    const char *text;
+} Event;
+
+/* The listener is called from any thread, one event at a time. */
+typedef void (*EventListener)(const Event *event, gpointer data);
+void events_listen(EventListener listener, gpointer data);
+
+void event_emit(EventKind kind, const char *step, const char *text);
+void event_note(const char *format, ...) G_GNUC_PRINTF(1, 2);
+/* Emits EVENT_DONE or EVENT_FAILED, and returns `succeeded`. */
+gboolean event_finish(const char *step, gboolean succeeded);

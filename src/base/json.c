@@ -1,0 +1,82 @@
+#include "base/json.h"
+
+#include "base/list.h"
+
+void json_release(gpointer json)
+{
+    json_object_put(json);
+}
+
+void json_set(Json *object, const char *key, const char *text)
+{
+    if (text)
+        json_object_object_add(object, key, json_object_new_string(text));
+}
+
+void json_set_number(Json *object, const char *key, gint64 number)
+{
+    json_object_object_add(object, key, json_object_new_int64(number));
+}
+
+void json_set_flag(Json *object, const char *key, gboolean flag)
+{
+    json_object_object_add(object, key, json_object_new_boolean(flag));
+}
+
+void json_set_seconds(Json *object, const char *key, double seconds)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_formatd(text, sizeof text, "%.2f", seconds);
+    json_object_object_add(object, key, json_object_new_double_s(seconds, text));
+}
+
+void json_set_strings(Json *object, const char *key, const GPtrArray *strings)
+{
+    Json *array = json_add_array(object, key);
+    FOR_EACH (const char, text, strings)
+        json_object_array_add(array, json_object_new_string(text));
+}
+
+Json *json_add_object(Json *object, const char *key)
+{
+    Json *child = json_object_new_object();
+    json_object_object_add(object, key, child);
+    return child;
+}
+
+Json *json_add_array(Json *object, const char *key)
+{
+    Json *child = json_object_new_array();
+    json_object_object_add(object, key, child);
+    return child;
+}
+
+Json *json_append_object(Json *array)
+{
+    Json *child = json_object_new_object();
+    json_object_array_add(array, child);
+    return child;
+}
+
+Json *json_get(Json *object, const char *key)
+{
+    Json *child = NULL;
+    json_object_object_get_ex(object, key, &child);
+    return child;
+}
+
+const char *json_get_text(Json *object, const char *key)
+{
+    return json_object_get_string(json_get(object, key));
+}
+
+size_t json_length(Json *array)
+{
+    return json_object_is_type(array, json_type_array) ? json_object_array_length(array) : 0;
+}
+
+char *json_format(Json *document)
+{
+    int style = JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE;
+    return g_strconcat(json_object_to_json_string_ext(document, style), "\n", NULL);
+}

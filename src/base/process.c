@@ -1,0 +1,136 @@
+#include "base/process.h"
+
+#include "base/error.h"
+#include "base/events.h"
+#include "base/excerpt.h"
+#include "base/files.h"
+#include "base/interrupt.h"
+#include "base/list.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+
+enum { READ_CHUNK = 1 << 14, SIGNAL_STATUS_BASE = 128 };
+
+static void prepare_child(gpointer data)
+{
+    const Process *process = data;
+    umask(022);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    for (guint i = 0; process->passed_fds && i < process->passed_fds->len; i++)
+        fcntl(g_array_index(process->passed_fds, int, i), F_SETFD, 0);
+}
+
+static char **vector_of(const GPtrArray *strings)
+{
+    char **vector = g_new0(char *, strings->len + 1);
+    FOR_EACH (char, text, strings)
+        vector[text_index] = text;
+    return vector;
+}
+
+static gboolean spawn(const Process *process, GSpawnFlags flags, GPid *pid, int *output,
+                      int *messages, GError **error)
+{
+    g_autofree char **argv = vector_of(process->argv);
+    g_autofree char **env = process->env ? vector_of(process->env) : NULL;
+    g_autoptr(GError) cause = NULL;
+    flags |= G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES;
+    return g_spawn_async_with_pipes(NULL, argv, env, flags, prepare_child, (gpointer)process, pid,
+                                    NULL, output, messages, &cause) ||
+           fail(error, ERROR_STEP, "%s", cause->message);
+}
+
+static int wait_for(GPid pid)
+{
+    int status = 0;
+    while (waitpid(pid, &status, 0) < 0 && errno == EINTR)
+        continue;
+    return WIFEXITED(status) ? WEXITSTATUS(status) : SIGNAL_STATUS_BASE + WTERMSIG(status);
+}
+
+/* Reads both pipes to their end, or until an interrupt. */
+static gboolean drain(const Process *process, int output, int messages, int log, Excerpt *excerpt,
+                      GError **error)
+{
+    struct pollfd watched[] = {
+        {output, POLLIN, 0}, {messages, POLLIN, 0}, {interrupt_fd(), POLLIN, 0}};
+    char chunk[READ_CHUNK];
+    while (watched[0].fd >= 0 || watched[1].fd >= 0) {
+        int ready = poll(watched, G_N_ELEMENTS(watched), -1);
+        if (!interrupt_check(error))
+            return FALSE;
+        for (int i = 0; ready > 0 && i < 2; i++) {
+            if (!watched[i].revents)
+                continue;
+            ssize_t size = read(watched[i].fd, chunk, sizeof chunk);
+            if (size <= 0) {
+                watched[i].fd = -1;
+            } else if (i == 0 && process->output) {
+                g_string_append_len(process->output, chunk, size);
+            } else {
+                excerpt_feed(excerpt, chunk, (size_t)size);
+                if (log >= 0 && !fd_write(log, chunk, (size_t)size))
+                    return fail_errno(error, "cannot write %s", process->log);
+            }
+        }
+    }
+    return TRUE;
+}
+
+gboolean process_run(const Process *process, GError **error)
+{
+    const GPtrArray *shown = process->shown ? process->shown : process->argv;
+    g_autofree char *raw_command = text_command(shown);
+    g_autofree char *command = text_redact(raw_command);
+    event_emit(EVENT_COMMAND, NULL, command);
+
+    g_auto(Fd) log = -1;
+    if (process->log) {
+        g_autofree char *heading = g_strdup_printf("$ %s\n", command);
+        log = open(process->log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0644);
+        if (log < 0 || !fd_write(log, heading, strlen(heading)))
+            return fail_errno(error, "cannot write %s", process->log);
+    }
+
+    GPid pid;
+    g_auto(Fd) output = -1;
+    g_auto(Fd) messages = -1;
+    if (!interrupt_check(error) || !spawn(process, 0, &pid, &output, &messages, error))
+        return FALSE;
+    g_autoptr(Excerpt) excerpt = excerpt_new();
+    gboolean drained = drain(process, output, messages, log, excerpt, error);
+    if (!drained)
+        kill(pid, SIGKILL);
+    int status = wait_for(pid);
+    if (!drained || !interrupt_check(error))
+        return FALSE;
+    if (status == 0)
+        return TRUE;
+    g_autofree char *lines = excerpt_text(excerpt);
+    return fail(error, ERROR_STEP, "%s ended with status %d%s", (char *)list_item(shown, 0), status,
+                lines);
+}
+
+gboolean process_attach(const Process *process, int *exit_status, GError **error)
+{
+    GPid pid;
+    if (!spawn(process, G_SPAWN_CHILD_INHERITS_STDIN, &pid, NULL, NULL, error))
+        return FALSE;
+    *exit_status = wait_for(pid);
+    return TRUE;
+}
+
+gboolean program_require(const char *program, const char *purpose, const char *advice,
+                         GError **error)
+{
+    g_autofree char *found = g_find_program_in_path(program);
+    return found ||
+           fail(error, ERROR_INPUT, "%s is not installed, and %s\n%s", program, purpose, advice);
+}

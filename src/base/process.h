@@ -1,0 +1,23 @@
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+    const GPtrArray *argv;
+    const GPtrArray *env;     /* NAME=VALUE; NULL passes on ours */
+    const GPtrArray *shown;   /* the command for logs and messages, when not `argv` */
+    const char *log;          /* a file that gets the command and its messages appended */
+    GString *output;          /* gets standard output, which otherwise counts as messages */
+    const GArray *passed_fds; /* ints: descriptors that stay open in the program */
+} Process;
+
+/* Fails unless the program exits with 0; the error then holds the telling lines of its messages.
+ * An interrupt ends the program. */
+gboolean process_run(const Process *process, GError **error);
+
+/* Runs a program on our own terminal, and gives its exit status. */
+gboolean process_attach(const Process *process, int *exit_status, GError **error);
+
+/* Fails, naming the package to install, when the program is not on PATH. */
+gboolean program_require(const char *program, const char *purpose, const char *advice,
+                         GError **error);

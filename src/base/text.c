@@ -1,0 +1,124 @@
+#include "base/text.h"
+
+#include "base/list.h"
+
+#include <fnmatch.h>
+#include <rpm/rpmlib.h>
+#include <string.h>
+
+enum { MOST_NAMES_LISTED = 30 };
+
+gboolean text_matches(const char *text, const char *regex)
+{
+    return g_regex_match_simple(regex, text, G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0);
+}
+
+char *text_capture(const char *text, const char *regex)
+{
+    g_autoptr(GRegex) compiled = g_regex_new(regex, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!compiled || !g_regex_match(compiled, text, 0, &match))
+        return NULL;
+    return g_match_info_fetch(match, 1);
+}
+
+static char *substitute(const char *text, const char *regex, const char *replacement)
+{
+    g_autoptr(GRegex) compiled = g_regex_new(regex, G_REGEX_RAW, 0, NULL);
+    return g_regex_replace(compiled, text, -1, 0, replacement, 0, NULL);
+}
+
+char *text_replace(const char *text, const char *old, const char *new)
+{
+    g_auto(GStrv) pieces = g_strsplit(text, old, -1);
+    return g_strjoinv(new, pieces);
+}
+
+char *text_redact(const char *text)
+{
+    g_autofree char *without_user = substitute(text, "://[^/\\s]*@", "://");
+    return substitute(without_user, "(://[^\\s?]*)\\?[^\\s'\"]*[^\\s'\":,.]", "\\1");
+}
+
+static size_t edit_distance(const char *left, const char *right)
+{
+    size_t length = strlen(right);
+    g_autofree size_t *row = g_new(size_t, length + 1);
+    for (size_t j = 0; j <= length; j++)
+        row[j] = j;
+    for (size_t i = 0; left[i]; i++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= length; j++) {
+            size_t changed = diagonal + (g_ascii_tolower(left[i]) != g_ascii_tolower(right[j - 1]));
+            size_t inserted = MIN(row[j], row[j - 1]) + 1;
+            diagonal = row[j];
+            row[j] = MIN(changed, inserted);
+        }
+    }
+    return row[length];
+}
+
+char *text_suggest(const char *wrong, const GPtrArray *known)
+{
+    const char *nearest = NULL;
+    size_t best = MAX(2, strlen(wrong) / 3) + 1;
+    FOR_EACH (const char, name, known) {
+        size_t distance = edit_distance(wrong, name);
+        if (distance < best) {
+            best = distance;
+            nearest = name;
+        }
+    }
+    GString *advice = g_string_new(NULL);
+    if (nearest)
+        g_string_append_printf(advice, "Did you mean '%s'? ", nearest);
+    if (known->len <= MOST_NAMES_LISTED) {
+        g_autofree char *names = strings_join(known, ", ");
+        g_string_append_printf(advice, "Known: %s.", known->len ? names : "none");
+    }
+    return g_strchomp(g_string_free(advice, FALSE));
+}
+
+char *text_command(const GPtrArray *argv)
+{
+    g_autoptr(GPtrArray) words = strings_new();
+    FOR_EACH (const char, word, argv) {
+        gboolean plain = text_matches(word, "^[A-Za-z0-9_@%+=:,./-]+$");
+        g_ptr_array_add(words, plain ? g_strdup(word) : g_shell_quote(word));
+    }
+    return strings_join(words, " ");
+}
+
+gboolean glob_matches(const char *glob, const char *path)
+{
+    return fnmatch(glob, path, FNM_PATHNAME | FNM_LEADING_DIR) == 0;
+}
+
+gboolean globs_match(const GPtrArray *globs, const char *path)
+{
+    FOR_EACH (const char, glob, globs)
+        if (glob_matches(glob, path))
+            return TRUE;
+    return FALSE;
+}
+
+int version_compare(const char *left, const char *right)
+{
+    g_autofree char *ordered_left = version_for_package(left);
+    g_autofree char *ordered_right = version_for_package(right);
+    return rpmvercmp(ordered_left, ordered_right);
+}
+
+char *version_for_path(const char *version)
+{
+    g_autofree char *lower = g_ascii_strdown(version, -1);
+    g_autofree char *joined = substitute(lower, "[^a-z0-9.]+(?=[a-z])", "");
+    return substitute(joined, "[^a-z0-9.]+", ".");
+}
+
+char *version_for_package(const char *version)
+{
+    g_autofree char *plain = version_for_path(version);
+    /* A lone trailing letter (1.1.1a) is a later release; a1 and b2 are alpha and beta. */
+    return substitute(plain, "(?<=[0-9])\\.?(rc|alpha|beta|pre|dev|[ab](?=[0-9]))", "~\\1");
+}

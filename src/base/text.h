@@ -1,0 +1,31 @@
+#pragma once
+
+#include <glib.h>
+
+static inline gboolean text_is(const char *text, const char *other)
+{
+    return g_strcmp0(text, other) == 0;
+}
+
+gboolean text_matches(const char *text, const char *regex);
+/* The regex's first group, or NULL. `^` and `$` match at every line. */
+char *text_capture(const char *text, const char *regex);
+char *text_replace(const char *text, const char *old, const char *new);
+/* Takes user names, passwords and queries out of every URL in the text. */
+char *text_redact(const char *text);
+
+/* "Did you mean 'x'? Known: x, y." */
+char *text_suggest(const char *wrong, const GPtrArray *known);
+
+/* A command that can be pasted into a shell. */
+char *text_command(const GPtrArray *argv);
+
+/* A glob that matches a folder also matches everything in it. */
+gboolean glob_matches(const char *glob, const char *path);
+gboolean globs_match(const GPtrArray *globs, const char *path);
+
+int version_compare(const char *left, const char *right);
+/* "5.1.0-RC1" as "5.1.0rc1". */
+char *version_for_path(const char *version);
+/* "5.1.0-RC1" as "5.1.0~rc1", which sorts before 5.1.0. */
+char *version_for_package(const char *version);

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "base/arena.h"
+#include "base/json.h"
+
+typedef enum { YAML_TEXT, YAML_LIST, YAML_MAP } YamlKind;
+
+/* Scalars stay text, so 1.10 is not 1.1. */
+typedef struct {
+    YamlKind kind;
+    const char *where; /* FILE:LINE */
+    const char *text;
+    GPtrArray *items; /* a list's YamlNodes, a map's YamlEntries */
+    size_t weight;    /* the nodes at and below this one, with aliases expanded */
+} YamlNode;
+
+typedef struct {
+    const char *name;
+    const char *where;
+    const YamlNode *value;
+} YamlEntry;
+
+/* Refuses duplicate keys, several documents, and sizes far beyond real use. */
+const YamlNode *yaml_read(Arena *arena, const char *path, GError **error);
+const YamlNode *yaml_get(const YamlNode *map, const char *key);
+/* Maps are merged key by key; anything else in `over` replaces what is in `base`. */
+const YamlNode *yaml_merge(Arena *arena, const YamlNode *base, const YamlNode *over);
+
+gboolean yaml_write(const char *path, Json *document, GError **error);
