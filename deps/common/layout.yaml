@@ -1,0 +1,35 @@
+# What holds for every recipe.
+
+# Globs under a prefix and under its bundled/. A recipe's own `split` comes first. Links named
+# lib/*.so are for the linker, and go to `devel` too.
+split:
+  devel: [include, lib/*.a, lib/*.mod, lib/cmake, lib/pkgconfig, share/aclocal, share/man/man3,
+          share/pkgconfig]
+  doc: [share/doc, share/info]
+
+# Looked for when a recipe names none.
+license-files: [COPYING*, COPYRIGHT*, LICENCE*, LICENSE*, NOTICE*]
+
+system-needs:
+  every: [build-tools, cc, libc]
+  autotools: [make]
+  cmake: [cmake, make]
+  make: [make]
+
+# What a module prepends, where the folder exists. bundled/ is on neither PATH nor
+# LD_LIBRARY_PATH: it would shadow the system's hwloc and PMIx for srun.
+module-paths:
+  PATH: [bin]
+  LD_LIBRARY_PATH: [lib]
+  MANPATH: [share/man]
+  PKG_CONFIG_PATH: [lib/pkgconfig, bundled/lib/pkgconfig]
+  CMAKE_PREFIX_PATH: [., bundled]
+
+# Files that tell other builds where things are.
+consumer-files: ["*.pc", "*.cmake", "*wrapper-data.txt", "*-config"]
+
+# No package owns these.
+system-folders: [/etc, /etc/profile.d, /home, /mnt, /opt, /srv, /usr, /usr/bin, /usr/include,
+                 /usr/lib, /usr/lib64, /usr/local, /usr/local/bin, /usr/local/include,
+                 /usr/local/lib, /usr/local/lib64, /usr/local/share, /usr/share, /usr/share/doc,
+                 /var, /var/lib, /var/opt]

@@ -1,0 +1,7 @@
+name: debian12
+extends: debian
+summary: Debian 12 (bookworm)
+aliases: [bookworm]
+os-version: "12"
+dist: debian12
+values: {suite: bookworm}

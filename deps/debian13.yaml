@@ -1,0 +1,7 @@
+name: debian13
+extends: debian
+summary: Debian 13 (trixie)
+aliases: [trixie]
+os-version: "13"
+dist: debian13
+values: {suite: trixie}

@@ -1,0 +1,133 @@
+name: openmpi
+summary: Open MPI, with OpenSHMEM, over UCX
+description: |
+  An implementation of the Message Passing Interface and of OpenSHMEM, with
+  compiler wrappers for C, C++ and Fortran, and its own launcher.
+homepage: https://www.open-mpi.org
+license: BSD-3-Clause-Open-MPI
+license-files: [LICENSE]
+
+versions:
+  "5.0.7":
+    url: apt://debian/pool/main/o/openmpi/openmpi_5.0.7.orig.tar.xz
+    sha256: 97f10c04e9b9a1771db3fd005009e4c07afa3ce739f940e41eb0fc7397cb9473
+  "5.0.9":
+    url: https://download.open-mpi.org/release/open-mpi/v5.0/openmpi-5.0.9.tar.bz2
+    sha256: dfb72762531170847af3e4a0f21d77d7b23cf36f67ce7ce9033659273677d80b
+  "5.0.10":
+    url: https://download.open-mpi.org/release/open-mpi/v5.0/openmpi-5.0.10.tar.bz2
+    sha256: 0acecc4fc218e5debdbcb8a41d182c6b0f1d29393015ed763b2a91d5d7374cc6
+
+uses: [ucx]
+needs: [cc, cxx, flex, fortran, perl, pkg-config, zlib]
+devel-requires: [cc, cxx, fortran]
+
+# They need no UCX, so they build beside it.
+parts:
+  libevent:
+    source: 3rd-party/libevent-*.tar.gz
+    license: BSD-3-Clause
+    license-files: [LICENSE]
+    build:
+      system: autotools
+      flags: [--enable-thread-support, --disable-openssl, --disable-gcc-warnings,
+              --disable-libevent-regress, --disable-samples, --disable-static,
+              --disable-dependency-tracking, CFLAGS=-O2]
+    expect: [lib/libevent_core.so, lib/libevent_pthreads.so]
+    remove: [bin/event_rpcgen.py]
+  hwloc:
+    source: 3rd-party/hwloc-*.tar.gz
+    license: BSD-3-Clause
+    license-files: [COPYING]
+    build:
+      system: autotools
+      flags: [--disable-cairo, --disable-libxml2, --disable-gl, --disable-opencl, --disable-cuda,
+              --disable-nvml, --disable-rsmi, --disable-levelzero, --disable-libudev, --disable-pci,
+              --disable-static, --disable-dependency-tracking, CFLAGS=-O2]
+    expect: [lib/libhwloc.so]
+    remove: [share/applications, share/bash-completion, share/hwloc/hwloc-ps.www]
+  pmix:
+    source: 3rd-party/openpmix
+    license: BSD-3-Clause-Open-MPI
+    license-files: [LICENSE]
+    after: [libevent, hwloc]
+    build:
+      system: autotools
+      flags: ["--with-libevent={{bundled}}", "--with-hwloc={{bundled}}", --with-zlib,
+              --without-tests-examples, --disable-devel-check, --disable-sphinx, --disable-static,
+              --disable-dependency-tracking]
+    expect: [lib/libpmix.so]
+  prrte:
+    source: 3rd-party/prrte
+    license: BSD-3-Clause-Open-MPI
+    license-files: [LICENSE]
+    after: [pmix]
+    build:
+      system: autotools
+      flags: ["--with-libevent={{bundled}}", "--with-hwloc={{bundled}}", "--with-pmix={{bundled}}",
+              --enable-prte-prefix-by-default, "--with-proxy-version-string={{version}}",
+              --with-proxy-package-name=Open MPI, --disable-devel-check, --disable-sphinx,
+              --disable-static, --disable-dependency-tracking]
+    expect: [bin/prte, bin/prted, bin/prterun]
+
+build:
+  system: autotools
+  flags:
+    - "--with-ucx={{uses.ucx}}"
+    - "--with-libevent={{bundled}}"
+    - "--with-hwloc={{bundled}}"
+    - "--with-pmix={{bundled}}"
+    - "--with-prrte={{bundled}}"
+    - --with-cma
+    - --without-ofi
+    - --enable-builtin-atomics
+    - --enable-oshmem
+    - --enable-mpi-fortran=usempif08
+    # btl/uct uses UCX's low-level interface, which changes between releases.
+    - --enable-mca-no-build=btl-uct
+    # DT_RPATH: a program loads the MPI that it was linked with, whatever module is loaded.
+    - --enable-wrapper-rpath
+    - --disable-wrapper-runpath
+    - --with-wrapper-ldflags=-Wl,--disable-new-dtags
+    - --disable-sphinx
+    - --disable-static
+    - --disable-dependency-tracking
+
+expect:
+  - bin/mpicc
+  - bin/mpicxx
+  - bin/mpifort
+  - bin/mpirun
+  - bin/oshcc
+  - include/mpi.h
+  - include/shmem.h
+  - lib/libmpi.so
+  - lib/libmpi_usempif08.so
+  - lib/liboshmem.so
+  - lib/mpi_f08.mod
+
+split:
+  devel: [bin/mpic*, bin/mpiCC, bin/mpif*, bin/opal_wrapper, bin/opalc*, bin/oshc*, bin/oshCC,
+          bin/oshfort, bin/shmemc*, bin/shmemCC, bin/shmemfort, bundled/bin/pmixcc, bundled/bin/pcc,
+          share/openmpi/*wrapper-data.txt]
+
+when:
+  rocm:
+    flags: ["--with-rocm={{gpu.rocm}}"]
+    expect: [lib/openmpi/mca_accelerator_rocm.so]
+    split:
+      gpu: [lib/openmpi/mca_accelerator_rocm.so]
+  not rocm:
+    flags: [--without-rocm]
+  not cuda:
+    flags: [--without-cuda]
+
+module:
+  family: mpi
+  set:
+    MPI_HOME: "{{prefix}}"
+    MPI_ROOT: "{{prefix}}"
+    SHMEM_HOME: "{{prefix}}"
+    MPICC: "{{prefix}}/bin/mpicc"
+    MPICXX: "{{prefix}}/bin/mpicxx"
+    MPIFC: "{{prefix}}/bin/mpifort"

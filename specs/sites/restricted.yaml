@@ -1,0 +1,12 @@
+name: restricted
+summary: For hosts that reach only a Debian mirror and conda-forge
+suggest-when-unreachable: true
+settings:
+  stack: mpi-debian
+  root: portable
+  gpu-sdk-from: debian12
+distros:
+  "debian*":
+    settings:
+      root: native
+      gpu-sdk-from: target

@@ -1,0 +1,7 @@
+name: mpi-classic
+summary: Open MPI in /opt/mpi over UCX in /opt/ucx
+version: "2026.12"
+variant: classic
+components:
+  ucx: {version: "1.20.0", prefix: /opt/ucx}
+  openmpi: {version: "5.0.9", prefix: /opt/mpi}

@@ -1,0 +1,6 @@
+name: mpi-debian
+summary: Open MPI over UCX, from Debian's source packages
+version: "2026.12"
+components:
+  ucx: "1.13.1"
+  openmpi: "5.0.7"

@@ -1,0 +1,6 @@
+name: mpi-latest
+summary: Open MPI over UCX, in newer versions than the default
+version: "2026.12"
+components:
+  ucx: "1.20.1"
+  openmpi: "5.0.10"

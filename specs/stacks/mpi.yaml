@@ -1,0 +1,6 @@
+name: mpi
+summary: Open MPI over UCX, from upstream
+version: "2026.12"
+components:
+  ucx: "1.20.0"
+  openmpi: "5.0.9"

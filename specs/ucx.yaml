@@ -1,0 +1,107 @@
+name: ucx
+summary: Communication framework for RDMA, shared memory and GPU memory
+description: |
+  Unified Communication X moves data between processes over InfiniBand, RoCE,
+  TCP and shared memory, from and to host or GPU memory.
+homepage: https://openucx.org
+license: BSD-3-Clause
+license-files: [LICENSE]
+
+versions:
+  "1.13.1":
+    # Debian's source package, which has no configure script.
+    url: apt://debian/pool/main/u/ucx/ucx_1.13.1.orig.tar.xz
+    sha256: 1a88e09ca1b406c046a469c2ae271d2c330050b5664c0bcd9890e26c6ef09f3c
+    needs: [autotools]
+    prepare:
+      - [mv, debian.upstream, debian]
+      - [./autogen.sh]
+  "1.20.0":
+    url: https://github.com/openucx/ucx/releases/download/v1.20.0/ucx-1.20.0.tar.gz
+    sha256: 7c8a6093cada179aa1d851b83625e3b25ed5658966e309de5118c27a038c7ef9
+  "1.20.1":
+    url: https://github.com/openucx/ucx/releases/download/v1.20.1/ucx-1.20.1.tar.gz
+    sha256: 545c419a7b5e04643cb8bff5a19b3b5071a8f8f0605f1e8efb36f8f3d7bfb9d3
+
+needs: [cc, cxx, numa, pkg-config, rdmacm, verbs]
+# libibverbs finds no adapter without its providers.
+runtime-requires: [verbs-providers]
+
+build:
+  system: autotools
+  flags:
+    # UCX reads SYSCONFDIR/ucx/ucx.conf.
+    - "--sysconfdir={{sysconfroot}}"
+    # What contrib/configure-release passes.
+    - --disable-logging
+    - --disable-debug
+    - --disable-assertions
+    - --disable-params-check
+    # Otherwise it demands the builder's CPU features of every node.
+    - --disable-optimizations
+    - --enable-cma
+    - --enable-mt
+    - --with-verbs=/usr
+    - --with-rdmacm=/usr
+    - --with-rc
+    - --with-ud
+    - --with-dc
+    - --with-dm
+    - --with-ib-hw-tm
+    - --without-knem
+    - --without-xpmem
+    - --without-ugni
+    - --without-gdrcopy
+    - --without-fuse3
+    - --without-bfd
+    - --without-java
+    - --without-go
+    - --disable-doxygen-doc
+    - --disable-static
+    - --disable-dependency-tracking
+    # Added to UCX's own -O3 -g; the packages are stripped anyway.
+    - CFLAGS=-g0
+    - CXXFLAGS=-O2 -g0
+
+expect:
+  - bin/ucx_info
+  - include/ucp/api/ucp.h
+  - lib/libucm.so
+  - lib/libucp.so
+  - lib/libucs.so
+  - lib/libuct.so
+  - lib/ucx/libuct_cma.so
+  - lib/ucx/libuct_ib.so
+  - lib/ucx/libuct_rdmacm.so
+
+split:
+  devel: [share/ucx/examples]
+
+when:
+  version<1.18:
+    flags: [--with-mlx5-dv]
+  version>=1.18:
+    flags: [--with-mlx5]
+    expect: [lib/ucx/libuct_ib_mlx5.so]
+  rocm:
+    flags: ["--with-rocm={{gpu.rocm}}"]
+    # configure only warns when it cannot use the SDK.
+    expect: [lib/ucx/libuct_rocm.so, lib/ucx/libucm_rocm.so]
+    split:
+      gpu: [lib/ucx/*_rocm.so*]
+  not rocm:
+    flags: [--without-rocm]
+  not cuda:
+    flags: [--without-cuda]
+  rocm>=6 and version<1.16:
+    refuse: UCX before 1.16 does not know ROCm 6. Choose a newer one with --set ucx=1.20.0.
+  rocm>=7 and version<1.20.1:
+    refuse: UCX before 1.20.1 mishandles ROCm 7's managed memory. Add --set ucx=1.20.1.
+  gcc>=15 and version<=1.18:
+    refuse: UCX up to 1.18 does not compile with GCC 15. Choose a newer one with --set ucx=1.20.1.
+
+module:
+  family: ucx
+  set:
+    UCX_HOME: "{{prefix}}"
+    UCX_DIR: "{{prefix}}"

@@ -1,0 +1,72 @@
+#include "model/catalog.h"
+
+#include "base/error.h"
+#include "base/files.h"
+#include "base/list.h"
+#include "base/text.h"
+
+#include <string.h>
+
+static const struct {
+    const char *noun;
+    const char *shipped_folder;
+    const char *own_folder;
+    const char *suffix;
+} places[] = {
+    [DATA_RECIPE] = {"recipe", "specs", "", ".yaml"},
+    [DATA_STACK] = {"stack", "specs/stacks", "stacks", ".yaml"},
+    [DATA_SITE] = {"site", "specs/sites", "sites", ".yaml"},
+    [DATA_DISTRO] = {"distro", "deps", "deps", ".yaml"},
+    [DATA_FAMILY] = {"distro family", "deps/families", "deps/families", ".yaml"},
+    [DATA_GPU] = {"GPU", "deps/gpus", "deps/gpus", ".yaml"},
+    [DATA_COMMON] = {"data file", "deps/common", "deps/common", ".yaml"},
+    [DATA_KEY] = {"signing key", "deps/keys", "deps/keys", ""},
+    [DATA_TEMPLATE] = {"template", "templates", "templates", ""},
+};
+
+static GPtrArray *folders_of(const Catalog *catalog, DataKind kind)
+{
+    GPtrArray *folders = strings_new();
+    FOR_EACH (const char, own, catalog->own)
+        g_ptr_array_add(folders, path_join(own, places[kind].own_folder));
+    g_ptr_array_add(folders, path_join(catalog->shipped, places[kind].shipped_folder));
+    return folders;
+}
+
+GPtrArray *catalog_names(const Catalog *catalog, DataKind kind)
+{
+    GPtrArray *names = strings_new();
+    g_autoptr(GPtrArray) folders = folders_of(catalog, kind);
+    FOR_EACH (const char, folder, folders) {
+        g_autoptr(GPtrArray) files = folder_list(folder);
+        FOR_EACH (char, file, files) {
+            if (file[0] == '.' || !g_str_has_suffix(file, places[kind].suffix))
+                continue;
+            file[strlen(file) - strlen(places[kind].suffix)] = '\0';
+            strings_add_once(names, file);
+        }
+    }
+    strings_sort(names);
+    return names;
+}
+
+const char *catalog_find(const Catalog *catalog, DataKind kind, const char *name, GError **error)
+{
+    if (strchr(name, '/'))
+        return g_file_test(name, G_FILE_TEST_IS_REGULAR)
+                   ? name
+                   : fail_null(error, ERROR_INPUT, "there is no %s file %s\nCheck the path.",
+                               places[kind].noun, name);
+    g_autoptr(GPtrArray) folders = folders_of(catalog, kind);
+    FOR_EACH (const char, folder, folders) {
+        g_autofree char *path = g_strconcat(folder, "/", name, places[kind].suffix, NULL);
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            return arena_copy(catalog->arena, path);
+    }
+    g_autoptr(GPtrArray) known = catalog_names(catalog, kind);
+    g_autofree char *advice = text_suggest(name, known);
+    g_autofree char *own = path_join("DIR", places[kind].own_folder, name);
+    return fail_null(error, ERROR_INPUT,
+                     "unknown %s '%s'\n%s\nOne of your own goes in %s%s, with --specs DIR.",
+                     places[kind].noun, name, advice, own, places[kind].suffix);
+}

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "base/arena.h"
+
+/* Finds data files: in the user's --specs folders first, then among the shipped ones. */
+typedef struct {
+    Arena *arena;
+    const char *shipped; /* holds specs/, deps/ and templates/ */
+    GPtrArray *own;
+} Catalog;
+
+typedef enum {
+    DATA_RECIPE,
+    DATA_STACK,
+    DATA_SITE,
+    DATA_DISTRO,
+    DATA_FAMILY,
+    DATA_GPU,
+    DATA_COMMON,
+    DATA_KEY,
+    DATA_TEMPLATE,
+} DataKind;
+
+/* A name with a slash is taken as a path. */
+const char *catalog_find(const Catalog *catalog, DataKind kind, const char *name, GError **error);
+/* Sorted. */
+GPtrArray *catalog_names(const Catalog *catalog, DataKind kind);

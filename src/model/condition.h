@@ -1,0 +1,11 @@
+#pragma once
+
+#include <glib.h>
+
+/* A condition is terms joined by "and" or commas; a term is `fact`, `not fact`, or `fact` compared
+ * with a version by <, <=, =, !=, >= or >. `=` also matches later parts: 1.20.1 is "=1.20".
+ *
+ * `facts` are Pairs. A NULL text is a fact that does not hold; "" holds but has no version, so it
+ * fails every comparison. Naming a fact that is not listed is an error. */
+gboolean condition_holds(const char *condition, const GPtrArray *facts, const char *where,
+                         gboolean *holds, GError **error);

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "base/schema.h"
+#include "model/catalog.h"
+
+typedef struct {
+    const char *name;
+    const char *url;
+    const char *suite;
+    GPtrArray *components;
+    GPtrArray *keys; /* files in deps/keys */
+} Repo;
+
+/* How a GPU SDK is had as packages. They are unpacked, not installed, so roots are shared between
+ * flavours. */
+typedef struct {
+    const char *name;
+    GPtrArray *repos; /* empty: the distro's own */
+    GPtrArray *packages;
+    const char *version_from; /* one of `packages` */
+    const char *include;
+    const char *lib;
+    const char *runtime; /* the SDK's folder on a node; NULL where the loader finds it by itself */
+} SdkPackages;
+
+/* One row of a target ABI table. */
+typedef struct {
+    const char *name; /* soname */
+    const char *package;
+    GPtrArray *versions; /* symbol versions; the newest of each series is enough */
+} AbiLibrary;
+
+typedef struct {
+    const char *name;
+    const char *extends;
+    const char *summary;
+    GPtrArray *aliases;
+    const char *os_id;
+    const char *os_version;
+    const char *format; /* rpm or deb */
+    const char *dist;
+    const char *compression;
+    const char *installer;
+    GPtrArray *architectures; /* Pairs: the kernel's name and the packages' */
+    GPtrArray *values;        /* Pairs, for {{...}} in this file */
+    GPtrArray *mirrors;       /* Pairs: names for the starts of URLs */
+    GPtrArray *repos;
+    GPtrArray *base; /* in every native root */
+    GPtrArray *library_folders;
+    GPtrArray *packages; /* Pairs: abstract names and the distro's */
+    GPtrArray *sdks;     /* SdkPackages */
+    GPtrArray *portable; /* Pairs: versions for a portable root */
+    GPtrArray *abi;      /* AbiLibraries, for a portable root */
+} Distro;
+
+extern const Schema abi_library_schema;
+
+/* Accepts the spellings that people type. A minor release is refused, never ignored. */
+const Distro *distro_load(const Catalog *catalog, const char *spelling, GError **error);
+/* `os_release` NULL is this host's. */
+const Distro *distro_detect(const Catalog *catalog, const char *os_release, GError **error);
+GPtrArray *distros_load_all(const Catalog *catalog, GError **error);
+
+/* As the kernel names it. */
+const char *host_architecture(void);
+/* As the distro's packages name it; NULL when it has none for this host. */
+const char *distro_architecture(const Distro *distro);
+gboolean distro_is_deb(const Distro *distro);
+/* Adds the distro's packages for an abstract name. `where` names who asks. */
+gboolean distro_add_packages(const Distro *distro, const char *need, const char *where,
+                             GPtrArray *packages, GError **error);

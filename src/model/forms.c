@@ -1,0 +1,18 @@
+#include "model/forms.h"
+
+const Form form_name = {"^[a-z0-9][a-z0-9.+-]*$", "lower-case letters, digits, '.', '+' and '-'"};
+const Form form_tag = {"^[a-z0-9][a-z0-9.]*(-[a-z0-9.]+)*$",
+                       "lower-case letters, digits, '.' and '-'"};
+const Form form_version = {"^[0-9][A-Za-z0-9.~+_-]*$",
+                           "a version that starts with a digit, such as 1.20.0 or 5.1.0rc1"};
+const Form form_release = {"^[1-9][0-9]{0,8}$", "a whole number from 1 up"};
+const Form form_sha256 = {"^(?i:(sha256[:=] ?)?[0-9a-f]{64})$",
+                          "the 64 hex digits that sha256sum prints"};
+const Form form_line = {"^[^\\x00-\\x1f]+$", "one line of text"};
+const Form form_url = {"^(https?|ftp|file|apt)://[^\\x00-\\x1f]+$",
+                       "a URL that starts with https://, http://, ftp:// or file://"};
+const Form form_prefix = {"^(/(?!\\.\\.?(/|$))[A-Za-z0-9._+-]+)+/?$",
+                          "an absolute path of letters, digits and '._+-', without spaces"};
+const Form form_relative = {"^(?!/)(?!(.*/)?\\.\\.(/|$))[^\\x00-\\x1f]+$",
+                            "a relative path without '..'"};
+const Form form_variable = {"^[A-Za-z_][A-Za-z0-9_]*$", "the name of an environment variable"};

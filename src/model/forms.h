@@ -1,0 +1,16 @@
+#pragma once
+
+#include "base/schema.h"
+
+/* What names, versions and paths may look like, wherever they come from. They end up in package
+ * names, run paths and configure flags, where most punctuation cannot work. */
+extern const Form form_name;
+extern const Form form_tag;
+extern const Form form_version;
+extern const Form form_release;
+extern const Form form_sha256;
+extern const Form form_line;
+extern const Form form_url;
+extern const Form form_prefix;
+extern const Form form_relative;
+extern const Form form_variable;

@@ -1,0 +1,60 @@
+#include "model/lock.h"
+
+#include "base/list.h"
+#include "base/text.h"
+#include "model/forms.h"
+
+typedef struct {
+    GPtrArray *packages;
+} Solution;
+
+/* clang-format off */
+static const Schema package_schema = {SCHEMA(LockedPackage,
+    FIELD(LockedPackage, "name", TEXT, name, .required = TRUE),
+    FIELD(LockedPackage, "version", TEXT, version, .required = TRUE),
+    FIELD(LockedPackage, "build", TEXT, build, .required = TRUE),
+    FIELD(LockedPackage, "repo", TEXT, repo, .required = TRUE),
+    FIELD(LockedPackage, "path", TEXT, path, .required = TRUE),
+    FIELD(LockedPackage, "sha256", TEXT, sha256, .required = TRUE, .form = &form_sha256),
+    FIELD(LockedPackage, "role", TEXT, role))};
+
+static const Schema solution_schema = {SCHEMA(Solution,
+    FIELD(Solution, "packages", LIST, packages, .required = TRUE, .schema = &package_schema))};
+/* clang-format on */
+
+void locked_packages_describe(const GPtrArray *packages, Json *parent)
+{
+    Json *list = json_add_array(parent, "packages");
+    FOR_EACH (const LockedPackage, package, packages) {
+        Json *item = json_append_object(list);
+        json_set(item, "name", package->name);
+        json_set(item, "version", package->version);
+        json_set(item, "build", package->build);
+        json_set(item, "repo", package->repo);
+        json_set(item, "path", package->path);
+        json_set(item, "sha256", package->sha256);
+        json_set(item, "role", package->role);
+    }
+}
+
+gboolean locked_packages_write(const GPtrArray *packages, const char *path, GError **error)
+{
+    g_autoptr(Json) document = json_object_new_object();
+    locked_packages_describe(packages, document);
+    return yaml_write(path, document, error);
+}
+
+GPtrArray *locked_packages_read(Arena *arena, const char *path, GError **error)
+{
+    const Solution *solution = schema_read(arena, &solution_schema, path, error);
+    return solution ? solution->packages : NULL;
+}
+
+const char *locked_upstream_version(Arena *arena, const GPtrArray *packages, const char *name)
+{
+    const LockedPackage *package = list_find(packages, name);
+    if (!package)
+        return NULL;
+    return arena_take(arena,
+                      text_capture(package->version, "^(?:[0-9]+:)?([0-9]+(?:\\.[0-9]+){0,2})"));
+}

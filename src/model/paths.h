@@ -1,0 +1,21 @@
+#pragma once
+
+/* Where things are inside the sandbox: the same on every host, and all under one name, which the
+ * audit looks for. */
+#define BUILD_TOP "/hpcpkg-build"
+#define BUILD_SOURCE BUILD_TOP "/source"
+#define BUILD_STAGE BUILD_TOP "/stage"
+#define BUILD_WORK BUILD_TOP "/work"
+#define BUILD_PATCHES BUILD_TOP "/patches"
+#define BUILD_PACKAGES BUILD_TOP "/packages"
+#define BUILD_SDKS BUILD_TOP "/sdk"
+#define BUILD_TOOLCHAIN BUILD_TOP "/toolchain"
+
+/* Where things are on the nodes. */
+#define DEFAULT_PREFIX "/opt/hpc"
+#define SITE_CONFIG_TOP "/etc/hpc"
+#define MODULE_FOLDER "modulefiles" /* under the prefix */
+/* Under a component's prefix: */
+#define BUNDLED_FOLDER "bundled"
+#define LICENSE_FOLDER "share/licenses"
+#define SAMPLE_FOLDER "share/samples"

@@ -1,0 +1,140 @@
+#include "base/error.h"
+#include "base/files.h"
+#include "base/list.h"
+#include "base/text.h"
+#include "model/forms.h"
+#include "model/paths.h"
+#include "model/plan_parts.h"
+
+enum { LOCK_FORMAT = 1 };
+
+const char *plan_root_name(const Plan *plan)
+{
+    return plan->root_kind == ROOT_NATIVE ? "native" : "portable";
+}
+
+gboolean plan_check_names(const char *option, const GPtrArray *pairs, const GPtrArray *known,
+                          GError **error)
+{
+    FOR_EACH (const Pair, pair, pairs) {
+        if (strings_contain(known, pair->name))
+            continue;
+        g_autofree char *advice = text_suggest(pair->name, known);
+        if (!*pair->name)
+            return fail(error, ERROR_INPUT, "--%s %s: write it as NAME=%s\n%s", option, pair->text,
+                        pair->text, advice);
+        return fail(error, ERROR_INPUT, "--%s: this build has no '%s'\n%s", option, pair->name,
+                    advice);
+    }
+    return TRUE;
+}
+
+static gboolean choose_target(Plan *plan, GError **error)
+{
+    static const Form form_root = {"^(native|portable)$", "native or portable"};
+    const Selection *selection = &plan->selection;
+    const char *root = selection->root ? selection->root : "native";
+    const char *prefix = selection->prefix ? selection->prefix : DEFAULT_PREFIX;
+    if (!form_check(&form_root, "--root", root, error) ||
+        !form_check(&form_prefix, "--prefix", prefix, error) ||
+        (selection->variant && !form_check(&form_tag, "--variant", selection->variant, error)))
+        return FALSE;
+    plan->root_kind = text_is(root, "native") ? ROOT_NATIVE : ROOT_PORTABLE;
+    plan->prefix = arena_take(plan->arena, path_normalize("/", prefix));
+    return distro_architecture(plan->distro) ||
+           fail(error, ERROR_INPUT,
+                "there is no data for %s on %s\nBuilds are for the host's architecture: use "
+                "another host.",
+                plan->distro->name, host_architecture());
+}
+
+static void add_needs(Plan *plan, const GPtrArray *needs, const char *where)
+{
+    FOR_EACH (const char, need, needs)
+        if (!list_find(plan->needs, need))
+            pairs_add(plan->arena, plan->needs, need, where);
+}
+
+static void add_tool_needs(Plan *plan, const char *tool, const char *where)
+{
+    const Pair *needs = list_find(plan->defaults->system_needs, tool);
+    add_needs(plan, needs ? needs->values : NULL, where);
+}
+
+static gboolean gather_needs(Plan *plan, GError **error)
+{
+    plan->needs = arena_list(plan->arena);
+    add_tool_needs(plan, "every", "every build");
+    FOR_EACH (const Component, component, plan->components) {
+        const Recipe *recipe = component->recipe;
+        GPtrArray *amendments = plan_amendments(plan, component, TRUE, error);
+        if (!amendments)
+            return FALSE;
+        FOR_EACH (const Amendment, amendment, amendments)
+            add_needs(plan, amendment->needs, amendment->where);
+        add_tool_needs(plan, recipe->build.system, recipe->amendment.where);
+        FOR_EACH (const Part, part, recipe->parts)
+            add_tool_needs(plan, part->build.system, part->where);
+    }
+    return TRUE;
+}
+
+static gboolean choose_root_packages(Plan *plan, GError **error)
+{
+    if (plan->root_kind == ROOT_PORTABLE) {
+        plan->toolchain = toolchain_select(plan->catalog, plan->distro, plan->needs, error);
+        return plan->toolchain != NULL;
+    }
+    plan->wanted = arena_strings(plan->arena);
+    FOR_EACH (const Pair, need, plan->needs)
+        if (!distro_add_packages(plan->distro, need->name, need->text, plan->wanted, error))
+            return FALSE;
+    strings_sort(plan->wanted);
+    return TRUE;
+}
+
+Plan *plan_new(const Catalog *catalog, const Selection *selection, GError **error)
+{
+    Plan *plan = arena_new0(catalog->arena, Plan);
+    *plan = (Plan){.arena = catalog->arena,
+                   .catalog = catalog,
+                   .selection = *selection,
+                   .distro = selection->distro};
+    plan->defaults = recipe_defaults_load(catalog, error);
+    plan->stack = plan->defaults ? stack_load(catalog, selection->stack, error) : NULL;
+    gboolean planned = plan->stack && choose_target(plan, error) &&
+                       plan_choose_components(plan, error) && plan_choose_sdks(plan, error) &&
+                       plan_choose_mirrors(plan, error) && gather_needs(plan, error) &&
+                       choose_root_packages(plan, error) && plan_choose_sources(plan, error);
+    return planned ? plan : NULL;
+}
+
+Json *plan_describe_lock(const Plan *plan)
+{
+    Json *lock = json_object_new_object();
+    json_set_number(lock, "format", LOCK_FORMAT);
+    json_set(lock, "distro", plan->distro->name);
+    json_set(lock, "arch", host_architecture());
+    json_set(lock, "stack", plan->stack->name);
+    json_set(lock, "flavour", plan->flavour);
+    Json *sources = json_add_object(lock, "sources");
+    FOR_EACH (const Component, component, plan->components) {
+        const Source *source = &component->source;
+        g_autofree char *url = text_redact(source->url);
+        Json *item = json_add_object(sources, component->name);
+        json_set(item, "version", component->version->name);
+        json_set(item, "url", source->is_folder ? NULL : url);
+        json_set(item, source->is_folder ? "folder-hash" : "sha256", source->sha256);
+    }
+    Json *sdks = json_add_object(lock, "sdks");
+    FOR_EACH (const Sdk, sdk, plan->sdks) {
+        Json *item = json_add_object(sdks, sdk->name);
+        json_set(item, "version", sdk->version);
+        json_set(item, "from", sdk->distro ? sdk->distro->name : "folder");
+        locked_packages_describe(sdk->packages, item);
+    }
+    Json *root = json_add_object(lock, "root");
+    json_set(root, "kind", plan_root_name(plan));
+    locked_packages_describe(plan->root_packages, root);
+    return lock;
+}

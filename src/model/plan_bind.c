@@ -1,0 +1,256 @@
+#include "base/error.h"
+#include "base/files.h"
+#include "base/list.h"
+#include "base/template.h"
+#include "base/text.h"
+#include "model/paths.h"
+#include "model/plan_parts.h"
+
+#include <string.h>
+
+static gboolean bind_sdk_runtime(const Plan *plan, Sdk *sdk, GError **error)
+{
+    if (sdk->runtime)
+        return TRUE;
+    if (sdk->distro == plan->distro) {
+        sdk->runtime = sdk->spec->runtime;
+        return TRUE;
+    }
+    g_autoptr(Json) values = json_object_new_object();
+    json_set(values, "version", sdk->version);
+    sdk->runtime = arena_take(
+        plan->arena, template_render(sdk->gpu->runtime, values, escape_none, sdk->name, error));
+    return sdk->runtime != NULL;
+}
+
+static const char *flavour_of(const Plan *plan)
+{
+    g_autoptr(GPtrArray) words = strings_new();
+    FOR_EACH (const Sdk, sdk, plan->sdks)
+        strings_addf(words, "%s%.*s", sdk->name, (int)strcspn(sdk->version, "."), sdk->version);
+    if (words->len == 0)
+        strings_add(words, "cpu", NULL);
+    strings_add(words, plan->selection.variant ? plan->selection.variant : plan->stack->variant,
+                NULL);
+    return arena_take(plan->arena, strings_join(words, "-"));
+}
+
+static void bind_names(const Plan *plan, Component *component)
+{
+    Arena *arena = plan->arena;
+    const char *name = component->name;
+    g_autofree char *version = version_for_path(component->version->name);
+    const char *fixed = component->choice->prefix;
+    component->prefix =
+        arena_take(arena, fixed ? path_normalize("/", fixed)
+                                : path_join(plan->prefix, plan->flavour, name, version));
+    component->config_folder = arena_printf(arena, SITE_CONFIG_TOP "/%s/%s", plan->flavour, name);
+    component->package = arena_printf(arena, "hpc-%s-%s-%s", name, plan->flavour, version);
+    component->module = arena_printf(arena, "%s-%s/%s", name, plan->flavour, version);
+}
+
+static Json *values_for(const Plan *plan, const Component *component)
+{
+    Arena *arena = plan->arena;
+    Json *values = arena_own(arena, json_object_new_object(), json_release);
+    json_set(values, "name", component->name);
+    json_set(values, "version", component->version->name);
+    json_set(values, "flavour", plan->flavour);
+    json_set(values, "prefix", component->prefix);
+    json_set(values, "bundled", arena_printf(arena, "%s/" BUNDLED_FOLDER, component->prefix));
+    json_set(values, "sysconfdir", component->config_folder);
+    json_set(values, "sysconfroot", arena_printf(arena, SITE_CONFIG_TOP "/%s", plan->flavour));
+    Json *views = json_add_object(values, "gpu");
+    FOR_EACH (const Sdk, sdk, plan->sdks)
+        json_set(views, sdk->name, sdk->view);
+    Json *prefixes = json_add_object(values, "uses");
+    FOR_EACH (const Component, used, component->uses)
+        json_set(prefixes, used->name, used->prefix);
+    return values;
+}
+
+static gboolean add_patches(const Amendment *amendment, GPtrArray *patches, GError **error)
+{
+    /* `where` is FILE:LINE, so its folder is the file's. */
+    g_autofree char *beside = g_path_get_dirname(amendment->where);
+    g_autofree char *folder = path_absolute(beside);
+    FOR_EACH (const char, patch, amendment->patches) {
+        g_autofree char *path = path_normalize(folder, patch);
+        if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            return fail(
+                error, ERROR_INPUT,
+                "%s: there is no patch %s\nA patch's path starts at the file that names it.",
+                amendment->where, path);
+        strings_add(patches, path, NULL);
+    }
+    return TRUE;
+}
+
+/* The root is solved before the compiler's and the SDK's versions are known. */
+static gboolean check_needs_were_planned(const Plan *plan, const Amendment *amendment,
+                                         GError **error)
+{
+    FOR_EACH (const char, need, amendment->needs)
+        if (!list_find(plan->needs, need))
+            return fail(error, ERROR_INPUT,
+                        "%s: 'needs' cannot depend on the compiler's or the SDK's version\nMove "
+                        "'%s' under a wider condition.",
+                        amendment->where, need);
+    return TRUE;
+}
+
+static gboolean add_requires(const Plan *plan, const GPtrArray *needs, const char *where,
+                             GPtrArray *packages, GError **error)
+{
+    FOR_EACH (const char, need, needs)
+        if (!distro_add_packages(plan->distro, need, where, packages, error))
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean add_amendment(const Plan *plan, Component *component, const Amendment *amendment,
+                              GError **error)
+{
+    Amendment *total = &component->total;
+    Json *values = component->values;
+    const char *where = amendment->where;
+    if (amendment->refuse)
+        return fail(error, ERROR_INPUT, "%s %s cannot be built this way (%s)\n%s", component->name,
+                    component->version->name, where, amendment->refuse);
+    FOR_EACH (const GPtrArray, command, amendment->prepare) {
+        GPtrArray *argv = arena_strings(plan->arena);
+        g_ptr_array_add(total->prepare, argv);
+        if (!template_render_each(command, values, where, argv, error))
+            return FALSE;
+    }
+    strings_merge(total->remove, amendment->remove);
+    strings_merge(total->split.runtime, amendment->split.runtime);
+    strings_merge(total->split.devel, amendment->split.devel);
+    strings_merge(total->split.doc, amendment->split.doc);
+    strings_merge(total->split.gpu, amendment->split.gpu);
+    return check_needs_were_planned(plan, amendment, error) &&
+           template_render_each(amendment->flags, values, where, total->flags, error) &&
+           template_render_each(amendment->expect, values, where, total->expect, error) &&
+           add_patches(amendment, total->patches, error) &&
+           add_requires(plan, amendment->runtime_requires, where, total->runtime_requires, error) &&
+           add_requires(plan, amendment->devel_requires, where, total->devel_requires, error);
+}
+
+static gboolean add_up_amendments(const Plan *plan, Component *component, GError **error)
+{
+    const Recipe *recipe = component->recipe;
+    schema_init(plan->arena, &amendment_schema, &component->total);
+    component->gpu_expect = arena_strings(plan->arena);
+    GPtrArray *amendments = plan_amendments(plan, component, TRUE, error);
+    GPtrArray *without_gpu = amendments ? plan_amendments(plan, component, FALSE, error) : NULL;
+    if (!without_gpu ||
+        !template_render_each(recipe->build.flags, component->values, recipe->amendment.where,
+                              component->total.flags, error))
+        return FALSE;
+    FOR_EACH (const Amendment, amendment, amendments) {
+        if (!add_amendment(plan, component, amendment, error))
+            return FALSE;
+        if (!g_ptr_array_find(without_gpu, amendment, NULL) &&
+            !template_render_each(amendment->expect, component->values, amendment->where,
+                                  component->gpu_expect, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static void build_on(Unit *unit, const Unit *earlier)
+{
+    FOR_EACH (const Unit, indirect, earlier->after)
+        list_add_once(unit->after, indirect);
+    list_add_once(unit->after, earlier);
+}
+
+static gboolean add_part_unit(const Plan *plan, Component *component, const Part *part,
+                              GError **error)
+{
+    Arena *arena = plan->arena;
+    Unit *unit = arena_new0(arena, Unit);
+    *unit = (Unit){.name = arena_printf(arena, "%s/%s", component->name, part->name),
+                   .component = component,
+                   .part = part,
+                   .prefix = json_get_text(component->values, "bundled"),
+                   .system = part->build.system,
+                   .flags = arena_strings(arena),
+                   .expect = part->expect,
+                   .remove = part->remove,
+                   .license_files = part->license_files,
+                   .after = arena_list(arena)};
+    FOR_EACH (const Unit, earlier, component->units)
+        if (strings_contain(part->after, earlier->part->name))
+            build_on(unit, earlier);
+    g_ptr_array_add(component->units, unit);
+    return template_render_each(part->build.flags, component->values, part->where, unit->flags,
+                                error);
+}
+
+static gboolean add_units(const Plan *plan, Component *component, GError **error)
+{
+    component->units = arena_list(plan->arena);
+    FOR_EACH (const Part, part, component->recipe->parts)
+        if (!add_part_unit(plan, component, part, error))
+            return FALSE;
+    Unit *unit = arena_new0(plan->arena, Unit);
+    *unit = (Unit){.name = component->name,
+                   .component = component,
+                   .prefix = component->prefix,
+                   .system = component->recipe->build.system,
+                   .flags = component->total.flags,
+                   .expect = component->total.expect,
+                   .remove = component->total.remove,
+                   .license_files = component->recipe->license_files,
+                   .after = arena_list(plan->arena)};
+    FOR_EACH (const Component, used, component->uses)
+        build_on(unit, list_item(used->units, used->units->len - 1));
+    FOR_EACH (const Unit, part, component->units)
+        build_on(unit, part);
+    g_ptr_array_add(component->units, unit);
+    return TRUE;
+}
+
+/* A mistyped {{name}} should not wait for the end of the build. */
+static gboolean check_variables(const GPtrArray *variables, Json *values, GError **error)
+{
+    g_autoptr(GPtrArray) rendered = strings_new();
+    FOR_EACH (const Pair, variable, variables)
+        if (!template_render_each(variable->values, values, variable->where, rendered, error))
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean check_prefix_is_free(const Plan *plan, const Component *component, GError **error)
+{
+    FOR_EACH (const Component, other, plan->components)
+        if (other != component && other->prefix &&
+            (path_below(other->prefix, component->prefix) ||
+             path_below(component->prefix, other->prefix)))
+            return fail(error, ERROR_INPUT,
+                        "%s and %s would share %s\nGive each its own prefix at %s.", other->name,
+                        component->name, component->prefix, component->choice->amendment.where);
+    return TRUE;
+}
+
+gboolean plan_bind(Plan *plan, GError **error)
+{
+    FOR_EACH (Sdk, sdk, plan->sdks)
+        if (!bind_sdk_runtime(plan, sdk, error))
+            return FALSE;
+    plan->flavour = flavour_of(plan);
+    g_autofree char *version = version_for_path(plan->stack->version);
+    plan->name = arena_printf(plan->arena, "%s-%s-%s", plan->stack->name, plan->flavour, version);
+    FOR_EACH (Component, component, plan->components) {
+        const ModuleSpec *module = &component->recipe->module;
+        bind_names(plan, component);
+        component->values = values_for(plan, component);
+        if (!check_prefix_is_free(plan, component, error) ||
+            !add_up_amendments(plan, component, error) || !add_units(plan, component, error) ||
+            !check_variables(module->set, component->values, error) ||
+            !check_variables(module->prepend, component->values, error))
+            return FALSE;
+    }
+    return TRUE;
+}

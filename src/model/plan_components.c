@@ -1,0 +1,150 @@
+#include "base/error.h"
+#include "base/list.h"
+#include "base/text.h"
+#include "model/condition.h"
+#include "model/forms.h"
+#include "model/plan_parts.h"
+
+static const RecipeVersion *choose_version(const Plan *plan, const Recipe *recipe,
+                                           const Choice *choice, GError **error)
+{
+    const char *set = pairs_text(plan->selection.versions, choice->name);
+    const char *wanted = set ? set : choice->version;
+    const RecipeVersion *version = list_find(recipe->versions, wanted);
+    if (version)
+        return version;
+    g_autoptr(GPtrArray) known = list_names(recipe->versions);
+    g_autofree char *names = strings_join(known, ", ");
+    return fail_null(error, ERROR_INPUT,
+                     "%s: no checksum is known for %s %s\nKnown: %s.\nFor another, add its url and "
+                     "sha256 under 'versions' at %s.",
+                     set ? "--set" : choice->amendment.where, recipe->name, wanted, names,
+                     recipe->amendment.where);
+}
+
+static const char *release_of(const Plan *plan, const char *name)
+{
+    const char *own = pairs_text(plan->selection.releases, name);
+    return own ? own : pairs_text(plan->selection.releases, "");
+}
+
+/* `users` are the components whose `uses` led here. */
+static Component *add_component(Plan *plan, const Choice *choice, GPtrArray *users, GError **error)
+{
+    Component *component = list_find(plan->components, choice->name);
+    if (component)
+        return component;
+    gboolean is_cycle = strings_contain(users, choice->name);
+    strings_add(users, choice->name, NULL);
+    if (is_cycle) {
+        g_autofree char *chain = strings_join(users, " uses ");
+        return fail_null(error, ERROR_INPUT, "a circle: %s\nTake one out of a recipe's 'uses'.",
+                         chain);
+    }
+    const Recipe *recipe = recipe_load(plan->catalog, choice->name, error);
+    const RecipeVersion *version = recipe ? choose_version(plan, recipe, choice, error) : NULL;
+    if (!version)
+        return NULL;
+    const char *release = release_of(plan, choice->name);
+    component = arena_new0(plan->arena, Component);
+    *component = (Component){.name = choice->name,
+                             .recipe = recipe,
+                             .version = version,
+                             .choice = choice,
+                             .release = release ? release : "1",
+                             .uses = arena_list(plan->arena)};
+    FOR_EACH (const char, name, recipe->uses) {
+        const Choice *next = list_find(plan->stack->components, name);
+        if (!next)
+            return fail_null(
+                error, ERROR_INPUT,
+                "%s uses %s, which the stack %s lacks\nAdd it to the components at %s.",
+                recipe->name, name, plan->stack->name, choice->amendment.where);
+        Component *used = add_component(plan, next, users, error);
+        if (!used)
+            return NULL;
+        list_add_once(component->uses, used);
+    }
+    g_ptr_array_remove_index(users, users->len - 1);
+    g_ptr_array_add(plan->components, component);
+    return component;
+}
+
+static gboolean check_options(const Plan *plan, GError **error)
+{
+    const Selection *selection = &plan->selection;
+    g_autoptr(GPtrArray) names = list_names(plan->stack->components);
+    if (!plan_check_names("set", selection->versions, names, error) ||
+        !plan_check_names("source", selection->sources, names, error))
+        return FALSE;
+    strings_add(names, "stack", NULL);
+    g_autoptr(GPtrArray) named = g_ptr_array_new();
+    FOR_EACH (Pair, release, selection->releases) {
+        if (!form_check(&form_release, "--release", release->text, error))
+            return FALSE;
+        if (*release->name)
+            g_ptr_array_add(named, release);
+    }
+    return plan_check_names("release", named, names, error);
+}
+
+gboolean plan_choose_components(Plan *plan, GError **error)
+{
+    if (!check_options(plan, error))
+        return FALSE;
+    plan->components = arena_list(plan->arena);
+    /* The stack package names its components' releases, so it must move when one of them does. */
+    const char *highest = "1";
+    g_autoptr(GPtrArray) users = strings_new();
+    FOR_EACH (const Choice, choice, plan->stack->components) {
+        const Component *component = add_component(plan, choice, users, error);
+        if (!component)
+            return FALSE;
+        if (version_compare(component->release, highest) > 0)
+            highest = component->release;
+    }
+    const char *own = pairs_text(plan->selection.releases, "stack");
+    plan->stack_release = own ? own : highest;
+    return TRUE;
+}
+
+static GPtrArray *facts_for(const Plan *plan, const Component *component, gboolean with_gpus)
+{
+    Arena *arena = plan->arena;
+    GPtrArray *facts = arena_list(arena);
+    pairs_add(arena, facts, "version", component->version->name);
+    pairs_add(arena, facts, "gcc", plan->compiler_version ? plan->compiler_version : "");
+    pairs_add(arena, facts, "gpu", with_gpus && plan->sdks->len ? "" : NULL);
+    FOR_EACH (const Gpu, gpu, plan->gpus) {
+        const Sdk *sdk = with_gpus ? list_find(plan->sdks, gpu->name) : NULL;
+        const char *version = sdk && sdk->version ? sdk->version : "";
+        pairs_add(arena, facts, gpu->name, sdk ? version : NULL);
+    }
+    FOR_EACH (const Component, used, component->uses)
+        pairs_add(arena, facts, used->name, used->version->name);
+    pairs_add(arena, facts, "native", plan->root_kind == ROOT_NATIVE ? "" : NULL);
+    pairs_add(arena, facts, "portable", plan->root_kind == ROOT_PORTABLE ? "" : NULL);
+    return facts;
+}
+
+GPtrArray *plan_amendments(const Plan *plan, const Component *component, gboolean with_gpus,
+                           GError **error)
+{
+    GPtrArray *amendments = arena_list(plan->arena);
+    g_ptr_array_add(amendments, (gpointer)&component->recipe->amendment);
+    g_ptr_array_add(amendments, (gpointer)&component->version->amendment);
+    const GPtrArray *facts = facts_for(plan, component, with_gpus);
+    FOR_EACH (When, when, component->recipe->when) {
+        gboolean holds;
+        if (!condition_holds(when->name, facts, when->amendment.where, &holds, error))
+            return NULL;
+        if (holds)
+            g_ptr_array_add(amendments, &when->amendment);
+    }
+    g_ptr_array_add(amendments, (gpointer)&component->choice->amendment);
+    const Site *site = plan->selection.site;
+    Choice *by_site = site ? list_find(site->components, component->name) : NULL;
+    if (by_site)
+        g_ptr_array_add(amendments, &by_site->amendment);
+    return amendments;
+}

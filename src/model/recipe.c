@@ -1,0 +1,126 @@
+#include "model/recipe.h"
+
+#include "base/error.h"
+#include "base/list.h"
+#include "base/text.h"
+#include "model/forms.h"
+
+static const Form form_system = {"^(autotools|cmake|make)$", "autotools, cmake or make"};
+/* Lmod turns a family into the name of a shell variable. */
+static const Form form_family = {"^[a-z][a-z0-9_]*$", "lower-case letters, digits and '_'"};
+
+/* clang-format off */
+static const Schema split_schema = {SCHEMA(Split,
+    FIELD(Split, "runtime", STRINGS, runtime, .form = &form_relative),
+    FIELD(Split, "devel", STRINGS, devel, .form = &form_relative),
+    FIELD(Split, "doc", STRINGS, doc, .form = &form_relative),
+    FIELD(Split, "gpu", STRINGS, gpu, .form = &form_relative))};
+
+const Schema amendment_schema = {SCHEMA(Amendment,
+    FIELD(Amendment, NULL, WHERE, where),
+    FIELD(Amendment, "flags", STRINGS, flags),
+    FIELD(Amendment, "needs", STRINGS, needs),
+    FIELD(Amendment, "expect", STRINGS, expect, .form = &form_relative),
+    FIELD(Amendment, "remove", STRINGS, remove, .form = &form_relative),
+    FIELD(Amendment, "patches", STRINGS, patches),
+    FIELD(Amendment, "prepare", COMMANDS, prepare),
+    FIELD(Amendment, "split", RECORD, split, .schema = &split_schema),
+    FIELD(Amendment, "runtime-requires", STRINGS, runtime_requires),
+    FIELD(Amendment, "devel-requires", STRINGS, devel_requires),
+    FIELD(Amendment, "refuse", TEXT, refuse))};
+
+static const Schema version_schema = {SCHEMA(RecipeVersion,
+    FIELD(RecipeVersion, "url", TEXT, url, .required = TRUE, .form = &form_url),
+    FIELD(RecipeVersion, "sha256", TEXT, sha256, .required = TRUE, .form = &form_sha256),
+    FIELD(RecipeVersion, NULL, INLINE, amendment, .schema = &amendment_schema))};
+
+static const Schema when_schema = {SCHEMA(When,
+    FIELD(When, NULL, INLINE, amendment, .schema = &amendment_schema))};
+
+static const Schema build_schema = {SCHEMA(BuildSpec,
+    FIELD(BuildSpec, "system", TEXT, system, .required = TRUE, .form = &form_system),
+    FIELD(BuildSpec, "flags", STRINGS, flags))};
+
+static const Schema part_schema = {SCHEMA(Part,
+    FIELD(Part, NULL, WHERE, where),
+    FIELD(Part, "source", TEXT, source, .required = TRUE, .form = &form_relative),
+    FIELD(Part, "license", TEXT, license, .form = &form_line),
+    FIELD(Part, "license-files", STRINGS, license_files, .form = &form_relative),
+    FIELD(Part, "after", STRINGS, after),
+    FIELD(Part, "build", RECORD, build, .required = TRUE, .schema = &build_schema),
+    FIELD(Part, "expect", STRINGS, expect, .form = &form_relative),
+    FIELD(Part, "remove", STRINGS, remove, .form = &form_relative))};
+
+static const Schema module_schema = {SCHEMA(ModuleSpec,
+    FIELD(ModuleSpec, "family", TEXT, family, .form = &form_family),
+    FIELD(ModuleSpec, "set", PAIRS, set, .form = &form_variable),
+    FIELD(ModuleSpec, "prepend", PAIRS, prepend, .form = &form_variable))};
+
+static const Schema recipe_schema = {SCHEMA(Recipe,
+    FIELD(Recipe, "name", TEXT, name, .required = TRUE, .form = &form_name),
+    FIELD(Recipe, "summary", TEXT, summary, .required = TRUE, .form = &form_line),
+    FIELD(Recipe, "description", TEXT, description),
+    FIELD(Recipe, "homepage", TEXT, homepage, .form = &form_line),
+    FIELD(Recipe, "license", TEXT, license, .required = TRUE, .form = &form_line),
+    FIELD(Recipe, "license-files", STRINGS, license_files, .form = &form_relative),
+    FIELD(Recipe, "versions", MAP, versions, .required = TRUE, .form = &form_version,
+          .schema = &version_schema),
+    FIELD(Recipe, "uses", STRINGS, uses, .form = &form_name),
+    FIELD(Recipe, "build", RECORD, build, .required = TRUE, .schema = &build_schema),
+    FIELD(Recipe, NULL, INLINE, amendment, .schema = &amendment_schema),
+    FIELD(Recipe, "when", MAP, when, .schema = &when_schema),
+    FIELD(Recipe, "parts", MAP, parts, .form = &form_name, .schema = &part_schema),
+    FIELD(Recipe, "module", RECORD, module, .schema = &module_schema))};
+
+static const Schema defaults_schema = {SCHEMA(RecipeDefaults,
+    FIELD(RecipeDefaults, "split", RECORD, split, .schema = &split_schema),
+    FIELD(RecipeDefaults, "license-files", STRINGS, license_files),
+    FIELD(RecipeDefaults, "system-needs", PAIRS, system_needs),
+    FIELD(RecipeDefaults, "module-paths", PAIRS, module_paths, .form = &form_variable),
+    FIELD(RecipeDefaults, "consumer-files", STRINGS, consumer_files),
+    FIELD(RecipeDefaults, "system-folders", STRINGS, system_folders))};
+/* clang-format on */
+
+static gboolean check_part_order(const Recipe *recipe, GError **error)
+{
+    g_autoptr(GPtrArray) earlier = strings_new();
+    FOR_EACH (const Part, part, recipe->parts) {
+        FOR_EACH (const char, other, part->after) {
+            if (strings_contain(earlier, other))
+                continue;
+            g_autofree char *advice = text_suggest(other, earlier);
+            return fail(error, ERROR_INPUT, "%s: no part '%s' stands before '%s'\n%s", part->where,
+                        other, part->name, advice);
+        }
+        strings_add(earlier, part->name, NULL);
+    }
+    return TRUE;
+}
+
+const Recipe *recipe_load(const Catalog *catalog, const char *name, GError **error)
+{
+    const char *path = catalog_find(catalog, DATA_RECIPE, name, error);
+    const Recipe *recipe = path ? schema_read(catalog->arena, &recipe_schema, path, error) : NULL;
+    if (!recipe || !check_part_order(recipe, error))
+        return NULL;
+    if (!text_is(recipe->name, name))
+        return fail_null(error, ERROR_INPUT,
+                         "%s: the recipe is named '%s'\nName the file and the recipe alike.", path,
+                         recipe->name);
+    FOR_EACH (const Pair, variable, recipe->module.set)
+        if (!variable->text)
+            return fail_null(error, ERROR_INPUT,
+                             "%s: %s must be text, not a list\nLists belong under 'prepend'.",
+                             variable->where, variable->name);
+    FOR_EACH (RecipeVersion, version, recipe->versions) {
+        g_autofree char *digits = text_capture(version->sha256, "([0-9A-Fa-f]{64})$");
+        version->sha256 = arena_take(catalog->arena, g_ascii_strdown(digits, -1));
+    }
+    return recipe;
+}
+
+const RecipeDefaults *recipe_defaults_load(const Catalog *catalog, GError **error)
+{
+    const char *path = catalog_find(catalog, DATA_COMMON, "layout", error);
+    return path ? schema_read(catalog->arena, &defaults_schema, path, error) : NULL;
+}

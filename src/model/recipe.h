@@ -1,0 +1,95 @@
+#pragma once
+
+#include "base/schema.h"
+#include "model/catalog.h"
+
+/* Globs under the prefix that claim files for a subpackage. */
+typedef struct {
+    GPtrArray *runtime;
+    GPtrArray *devel;
+    GPtrArray *doc;
+    GPtrArray *gpu;
+} Split;
+
+/* What the recipe itself, one of its versions, a condition, a stack or a site asks of a build.
+ * Amendments add up. */
+typedef struct {
+    const char *where;
+    GPtrArray *flags;
+    GPtrArray *needs;
+    GPtrArray *expect;
+    GPtrArray *remove;
+    GPtrArray *patches;
+    GPtrArray *prepare;
+    Split split;
+    GPtrArray *runtime_requires;
+    GPtrArray *devel_requires;
+    const char *refuse;
+} Amendment;
+
+typedef struct {
+    const char *name;
+    const char *url;
+    const char *sha256;
+    Amendment amendment;
+} RecipeVersion;
+
+typedef struct {
+    const char *name; /* the condition */
+    Amendment amendment;
+} When;
+
+typedef struct {
+    const char *system;
+    GPtrArray *flags;
+} BuildSpec;
+
+/* A tree bundled in the recipe's archive that builds as a step of its own. */
+typedef struct {
+    const char *name;
+    const char *where;
+    const char *source;
+    const char *license;
+    GPtrArray *license_files;
+    GPtrArray *after;
+    BuildSpec build;
+    GPtrArray *expect;
+    GPtrArray *remove;
+} Part;
+
+typedef struct {
+    const char *family;
+    GPtrArray *set;     /* Pairs */
+    GPtrArray *prepend; /* Pairs */
+} ModuleSpec;
+
+typedef struct {
+    const char *name;
+    const char *summary;
+    const char *description;
+    const char *homepage;
+    const char *license;
+    GPtrArray *license_files;
+    GPtrArray *versions;
+    GPtrArray *uses;
+    BuildSpec build;
+    Amendment amendment;
+    GPtrArray *when;
+    GPtrArray *parts;
+    ModuleSpec module;
+} Recipe;
+
+/* What holds for every recipe. */
+typedef struct {
+    Split split;
+    GPtrArray *license_files;
+    GPtrArray *system_needs;   /* Pairs: a build system's own needs */
+    GPtrArray *module_paths;   /* Pairs: variable, and folders under the prefix */
+    GPtrArray *system_folders; /* no package owns these */
+    GPtrArray *consumer_files; /* globs over names: files that tell other builds where things are */
+} RecipeDefaults;
+
+extern const Schema amendment_schema;
+
+const Recipe *recipe_load(const Catalog *catalog, const char *name, GError **error);
+const RecipeDefaults *recipe_defaults_load(const Catalog *catalog, GError **error);
