@@ -1,0 +1,85 @@
+#include "fetch/signature.h"
+
+#include "base/error.h"
+#include "base/files.h"
+#include "base/list.h"
+
+#include <gpgme.h>
+
+G_DEFINE_AUTO_CLEANUP_FREE_FUNC(gpgme_ctx_t, gpgme_release, NULL)
+G_DEFINE_AUTO_CLEANUP_FREE_FUNC(gpgme_data_t, gpgme_data_release, NULL)
+
+static gboolean check(gpgme_error_t status, const char *what, GError **error)
+{
+    return !status || fail(error, ERROR_STEP, "cannot read %s as OpenPGP data: %s", what,
+                           gpgme_strerror(status));
+}
+
+static gpgme_ctx_t keyring_new(const GPtrArray *keys, const char *home, GError **error)
+{
+    gpgme_check_version(NULL);
+    if (gpgme_engine_check_version(GPGME_PROTOCOL_OpenPGP))
+        return fail_null(error, ERROR_INPUT,
+                         "gpg is not installed, and it checks the repositories' signatures\nRun "
+                         "'make setup' in hpcpkg's folder.");
+    /* Public keys need no agent, and one that gpg started would outlive us. */
+    g_autofree char *settings = path_join(home, "gpg.conf");
+    g_auto(gpgme_ctx_t) context = NULL;
+    if (!file_write(settings, "no-autostart\nno-permission-warning\ntrust-model always\n", error) ||
+        !check(gpgme_new(&context), home, error) ||
+        !check(gpgme_ctx_set_engine_info(context, GPGME_PROTOCOL_OpenPGP, NULL, home), home, error))
+        return NULL;
+    gpgme_set_offline(context, 1);
+    FOR_EACH (const char, path, keys) {
+        g_auto(gpgme_data_t) key = NULL;
+        if (!check(gpgme_data_new_from_file(&key, path, 1), path, error) ||
+            !check(gpgme_op_import(context, key), path, error))
+            return NULL;
+    }
+    return g_steal_pointer(&context);
+}
+
+/* Archives sign with several keys, of which we may know only one. */
+static gboolean judge(gpgme_ctx_t context, const char *what, GError **error)
+{
+    gboolean has_good = FALSE;
+    const char *problem = "it is not signed";
+    for (gpgme_signature_t signature = gpgme_op_verify_result(context)->signatures; signature;
+         signature = signature->next) {
+        gpgme_err_code_t code = gpgme_err_code(signature->status);
+        if (code == GPG_ERR_BAD_SIGNATURE) {
+            problem = "it was changed after it was signed";
+            has_good = FALSE;
+            break;
+        }
+        has_good = has_good || code == GPG_ERR_NO_ERROR;
+        problem = code == GPG_ERR_NO_PUBKEY ? "none of the pinned keys signed it"
+                                            : gpgme_strerror(signature->status);
+    }
+    return has_good || fail(error, ERROR_STEP,
+                            "bad signature on %s: %s\nCheck the mirror, and the repository's "
+                            "'keys' in the distro's file.",
+                            what, problem);
+}
+
+char *signature_open(const char *path, const GPtrArray *keys, const char *scratch, const char *what,
+                     GError **error)
+{
+    g_auto(gpgme_ctx_t) context = keyring_new(keys, scratch, error);
+    g_auto(gpgme_data_t) signed_file = NULL;
+    g_auto(gpgme_data_t) plain = NULL;
+    if (!context || !check(gpgme_data_new_from_file(&signed_file, path, 1), what, error) ||
+        !check(gpgme_data_new(&plain), what, error))
+        return NULL;
+    if (!check(gpgme_op_verify(context, signed_file, NULL, plain), what, error)) {
+        error_advise(error, "Check that the mirror serves the file itself, not a login page.");
+        return NULL;
+    }
+    if (!judge(context, what, error))
+        return NULL;
+    size_t size = 0;
+    char *bytes = gpgme_data_release_and_get_mem(g_steal_pointer(&plain), &size);
+    char *text = g_strndup(bytes ? bytes : "", size);
+    gpgme_free(bytes);
+    return text;
+}

@@ -1,0 +1,23 @@
+#pragma once
+
+/* The two ways of moving bytes, for fetch/ alone. */
+
+#include "fetch/fetch.h"
+
+typedef struct {
+    const Download *download;
+    const char *url; /* after mirrors */
+    const char *path;
+    gboolean is_complete;
+} Transfer;
+
+/* Goes on from what is at each Transfer's path, and retries. `step` may be NULL. */
+gboolean transfer_with_curl(const GPtrArray *transfers, const char *step, GError **error);
+
+/* Through apt's own downloader, so the host's proxy and credentials apply. */
+gboolean transfer_with_apt(const GPtrArray *transfers, GError **error);
+/* The URL of the archive that the host's apt knows by this label. */
+const char *apt_find_archive(const char *label, GError **error);
+
+void transfer_fail(const Transfer *transfer, gboolean is_unreachable, const char *cause,
+                   GError **error);

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <glib.h>
+
+/* Nothing that is unpacked can land outside `folder`: not by "..", an absolute path or a link.
+ * Owners and setuid bits are dropped. `what` names the archive in errors. */
+
+/* A source archive's contents become `folder`, which must not exist; a single top folder is
+ * dropped. */
+gboolean unpack_source(const char *archive, const char *what, const char *folder, GError **error);
+
+typedef struct {
+    const char *archive; /* a .deb or an .rpm */
+    const char *what;
+    gboolean merges_usr; /* /bin, /sbin and /lib* go under /usr */
+    GPtrArray *paths;    /* if not NULL, gets the absolute path of each file */
+} PackageFile;
+
+gboolean unpack_package(const PackageFile *package, const char *folder, GError **error);

@@ -1,0 +1,175 @@
+#include "resolve/resolve.h"
+
+#include "base/cache.h"
+#include "base/digest.h"
+#include "base/events.h"
+#include "base/list.h"
+#include "base/text.h"
+#include "resolve/conda.h"
+#include "resolve/index.h"
+
+typedef struct {
+    Plan *plan;
+    const Fetcher *fetcher;
+    gboolean refresh;
+    Index *index; /* kept, because a root and its SDK often share their repositories */
+    const GPtrArray *index_repos;
+} Resolver;
+
+typedef GPtrArray *(*Solve)(Resolver *resolver, const Sdk *sdk, GError **error);
+
+const GPtrArray *sdk_repos(const Sdk *sdk)
+{
+    return sdk->spec->repos->len ? sdk->spec->repos : sdk->distro->repos;
+}
+
+void resolve_add_downloads(Arena *arena, const GPtrArray *packages, const GPtrArray *repos,
+                           GPtrArray *downloads)
+{
+    FOR_EACH (const LockedPackage, package, packages) {
+        const Repo *repo = list_find(repos, package->repo);
+        Download *download = arena_new0(arena, Download);
+        *download = repo_download(arena, repo, package->path, package->sha256);
+        download->advice = arena_printf(
+            arena, "If the mirror has dropped this version, add --refresh. %s", download->advice);
+        g_ptr_array_add(downloads, download);
+    }
+}
+
+static Index *index_for(Resolver *resolver, const Distro *distro, const GPtrArray *repos,
+                        GError **error)
+{
+    if (resolver->index_repos != repos) {
+        g_clear_pointer(&resolver->index, index_free);
+        resolver->index =
+            index_load(resolver->plan->catalog, resolver->fetcher, distro, repos, error);
+        resolver->index_repos = resolver->index ? repos : NULL;
+    }
+    return resolver->index;
+}
+
+static GPtrArray *solve_native(Resolver *resolver, const Sdk *sdk G_GNUC_UNUSED, GError **error)
+{
+    const Plan *plan = resolver->plan;
+    Index *index = index_for(resolver, plan->distro, plan->distro->repos, error);
+    g_autoptr(GPtrArray) names = strings_new();
+    strings_merge(names, plan->distro->base);
+    strings_merge(names, plan->wanted);
+    const GPtrArray *base = index ? index_solve(index, plan->distro->base, error) : NULL;
+    GPtrArray *packages = base ? index_solve(index, names, error) : NULL;
+    FOR_EACH (LockedPackage, package, packages)
+        if (list_find(base, package->name))
+            package->role = ROLE_BOOTSTRAP;
+    return packages;
+}
+
+static GPtrArray *solve_portable(Resolver *resolver, const Sdk *sdk G_GNUC_UNUSED, GError **error)
+{
+    const Plan *plan = resolver->plan;
+    const char *cache = resolver->fetcher->cache;
+    GPtrArray *packages = arena_list(plan->arena);
+    gboolean solved =
+        conda_solve(plan->arena, cache, plan->toolchain->tools, ROLE_TOOL, packages, error) &&
+        conda_solve(plan->arena, cache, plan->toolchain->libraries, ROLE_LIBRARY, packages, error);
+    return solved ? packages : NULL;
+}
+
+static GPtrArray *solve_sdk(Resolver *resolver, const Sdk *sdk, GError **error)
+{
+    Index *index = index_for(resolver, sdk->distro, sdk_repos(sdk), error);
+    return index ? index_pick(index, sdk->spec->packages, error) : NULL;
+}
+
+static void add_repos(Digest *question, const Plan *plan, const GPtrArray *repos)
+{
+    FOR_EACH (const Repo, repo, repos) {
+        digest_add(question, repo->name);
+        digest_add(question, repo->url);
+        digest_add(question, repo->suite);
+        digest_add_strings(question, repo->components);
+        digest_add_strings(question, repo->keys);
+        FOR_EACH (const Pair, mirror, plan->mirrors) {
+            g_autofree char *url = text_redact(mirror->text);
+            if (path_below(repo->url, mirror->name))
+                digest_add(question, url);
+        }
+    }
+}
+
+static GPtrArray *answer(Resolver *resolver, const char *step, Digest *question, Solve solve,
+                         const Sdk *sdk, GError **error)
+{
+    digest_add(question, host_architecture());
+    g_autofree char *key = digest_key(question);
+    g_autofree char *path = cache_path(resolver->fetcher->cache, "solutions", key);
+    GPtrArray *packages =
+        resolver->refresh ? NULL : locked_packages_read(resolver->plan->arena, path, NULL);
+    if (packages) {
+        event_emit(EVENT_CACHED, step, NULL);
+        return packages;
+    }
+    event_emit(EVENT_STARTED, step, NULL);
+    packages = solve(resolver, sdk, error);
+    return event_finish(step, packages && locked_packages_write(packages, path, error)) ? packages
+                                                                                        : NULL;
+}
+
+static const char *version_for_need(const Plan *plan, const char *need)
+{
+    const Pair *mapping = list_find(plan->distro->packages, need);
+    const char *name = mapping ? list_item(mapping->values, 0) : NULL;
+    return locked_upstream_version(plan->arena, plan->root_packages, name);
+}
+
+static gboolean resolve_root(Resolver *resolver, GError **error)
+{
+    Plan *plan = resolver->plan;
+    const Toolchain *toolchain = plan->toolchain;
+    g_autoptr(Digest) question = digest_new();
+    digest_add(question, plan_root_name(plan));
+    digest_add_strings(question, toolchain ? toolchain->tools : plan->distro->base);
+    digest_add_strings(question, toolchain ? toolchain->libraries : plan->wanted);
+    add_repos(question, plan, toolchain ? NULL : plan->distro->repos);
+    GPtrArray *packages = answer(resolver, "resolve root", question,
+                                 toolchain ? solve_portable : solve_native, NULL, error);
+    plan->root_packages = packages;
+    if (toolchain) {
+        plan->compiler_version =
+            locked_upstream_version(plan->arena, packages, toolchain->compiler);
+        plan->libc_version = locked_upstream_version(plan->arena, packages, toolchain->libc);
+    } else {
+        plan->compiler_version = version_for_need(plan, "cc");
+        plan->libc_version = version_for_need(plan, "libc");
+    }
+    return packages != NULL;
+}
+
+static gboolean resolve_sdk(Resolver *resolver, Sdk *sdk, GError **error)
+{
+    Arena *arena = resolver->plan->arena;
+    g_autoptr(Digest) question = digest_new();
+    digest_add(question, "sdk");
+    digest_add_strings(question, sdk->spec->packages);
+    add_repos(question, resolver->plan, sdk_repos(sdk));
+    sdk->packages = answer(resolver, arena_printf(arena, "resolve %s", sdk->name), question,
+                           solve_sdk, sdk, error);
+    if (!sdk->packages)
+        return FALSE;
+    sdk->version = locked_upstream_version(arena, sdk->packages, sdk->spec->version_from);
+    return sdk->version ||
+           fail(error, ERROR_INPUT,
+                "%s's version cannot be read from '%s'\nIn %s's file, 'version-from' must be one "
+                "of the SDK's packages.",
+                sdk->gpu->summary, sdk->spec->version_from, sdk->distro->name);
+}
+
+gboolean resolve_plan(Plan *plan, const Fetcher *fetcher, gboolean refresh, GError **error)
+{
+    Resolver resolver = {.plan = plan, .fetcher = fetcher, .refresh = refresh};
+    gboolean resolved = TRUE;
+    FOR_EACH (Sdk, sdk, plan->sdks)
+        resolved = resolved && (!sdk->spec || resolve_sdk(&resolver, sdk, error));
+    resolved = resolved && resolve_root(&resolver, error);
+    g_clear_pointer(&resolver.index, index_free);
+    return resolved;
+}

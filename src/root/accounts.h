@@ -1,0 +1,15 @@
+#pragma once
+
+#include "base/files.h"
+
+/* Who builds, as the build sees it. These end up in some programs, so they never vary. */
+#define BUILD_USER "hpcpkg"
+#define BUILD_USER_ID "1000"
+#define BUILD_HOST "localhost"
+
+/* Makes that user and host name known in a root. */
+gboolean accounts_add_to_root(const char *root, GError **error);
+
+/* A seccomp program, for bwrap, under which changing a file's owner or one's own IDs succeeds and
+ * does nothing. Package managers and scriptlets need that where only one UID is mapped. */
+Fd accounts_filter(GError **error);

@@ -1,0 +1,22 @@
+#pragma once
+
+/* The ways to fill a root's cache entry, for root/ alone. */
+
+#include "model/plan.h"
+
+#define ABI_FILE "abi.yaml"
+
+typedef struct {
+    const Plan *plan;
+    const char *cache;
+    const char *entry; /* for scratch files, which the kind removes again */
+    const char *tree;
+    const char *log;
+    GPtrArray *abi; /* a native root adds its libraries */
+} RootDraft;
+
+gboolean root_fill_deb(const RootDraft *draft, GError **error);
+gboolean root_fill_portable(const RootDraft *draft, GError **error);
+
+void sdk_add_downloads(const Plan *plan, const Sdk *sdk, const char *cache, GPtrArray *downloads);
+gboolean sdk_provide(const Plan *plan, Sdk *sdk, const char *cache, GError **error);

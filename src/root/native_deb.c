@@ -1,0 +1,97 @@
+#include "base/events.h"
+#include "base/files.h"
+#include "base/list.h"
+#include "base/text.h"
+#include "base/tree.h"
+#include "fetch/fetch.h"
+#include "fetch/unpack.h"
+#include "model/paths.h"
+#include "root/abi.h"
+#include "root/kinds.h"
+#include "root/sandbox.h"
+
+/* dpkg cannot install anything before it and the shell exist, so the base is first only unpacked.
+ */
+static gboolean unpack_base(const RootDraft *draft, GError **error)
+{
+    g_autofree char *downloads = fetch_folder(draft->cache);
+    FOR_EACH (const LockedPackage, package, draft->plan->root_packages) {
+        g_autofree char *archive = path_join(downloads, package->sha256);
+        PackageFile file = {.archive = archive, .what = package->path, .merges_usr = TRUE};
+        if (text_is(package->role, ROLE_BOOTSTRAP) && !unpack_package(&file, draft->tree, error))
+            return FALSE;
+    }
+    static const char *const merged[] = {"bin", "sbin", "lib", "lib64"};
+    for (size_t i = 0; i < G_N_ELEMENTS(merged); i++) {
+        g_autofree char *target = path_join("usr", merged[i]);
+        g_autofree char *real = path_join(draft->tree, target);
+        g_autofree char *link = path_join(draft->tree, merged[i]);
+        if (path_exists(real) && !link_make(target, link, error))
+            return FALSE;
+    }
+    g_autofree char *status = path_join(draft->tree, "var/lib/dpkg/status");
+    g_autofree char *awk = path_join(draft->tree, "usr/bin/awk");
+    return file_write(status, "", error) && link_make("mawk", awk, error);
+}
+
+/* `only` NULL is every package. */
+static gboolean dpkg(const RootDraft *draft, const char *action, const char *only, GError **error)
+{
+    g_autofree char *downloads = fetch_folder(draft->cache);
+    g_autoptr(Sandbox) sandbox = sandbox_new(SANDBOX_INSTALL, draft->tree);
+    sandbox_mount(sandbox, downloads, BUILD_PACKAGES, MOUNT_READ_ONLY);
+    sandbox_set(sandbox, "DEBIAN_FRONTEND", "noninteractive");
+    g_autoptr(GPtrArray) argv = strings_new();
+    strings_add(argv, "dpkg", "--force-depends", "--force-unsafe-io",
+                "--path-exclude=/usr/share/doc/*", "--path-exclude=/usr/share/locale/*", action,
+                NULL);
+    if (text_is(action, "--configure")) {
+        strings_add(argv, "--pending", NULL);
+    } else {
+        FOR_EACH (const LockedPackage, package, draft->plan->root_packages)
+            if (!only || text_is(package->name, only))
+                strings_addf(argv, BUILD_PACKAGES "/%s", package->sha256);
+    }
+    return sandbox_run(sandbox, &(Process){.argv = argv, .log = draft->log}, error);
+}
+
+static gboolean install_all(const RootDraft *draft, GError **error)
+{
+    /* Other packages' scripts count on the users and folders that these two make. */
+    if (!dpkg(draft, "--install", "base-passwd", error) ||
+        !dpkg(draft, "--install", "base-files", error))
+        return FALSE;
+    event_emit(EVENT_PROGRESS, "root", "unpacking");
+    g_autofree char *awk = path_join(draft->tree, "usr/bin/awk");
+    /* mawk's own script makes the lasting link, and leaves one that it does not know alone. */
+    if (!tree_remove(awk, error) || !dpkg(draft, "--install", "mawk", error) ||
+        !dpkg(draft, "--unpack", NULL, error))
+        return FALSE;
+    event_emit(EVENT_PROGRESS, "root", "configuring");
+    g_autofree char *mount_points = path_join(draft->tree, BUILD_TOP);
+    return dpkg(draft, "--configure", NULL, error) && tree_remove(mount_points, error);
+}
+
+static void derive_abi(const RootDraft *draft)
+{
+    g_autofree char *database = path_join(draft->tree, "var/lib/dpkg/info");
+    g_autoptr(GPtrArray) names = folder_list(database);
+    FOR_EACH (const char, name, names) {
+        if (!g_str_has_suffix(name, ".list"))
+            continue;
+        g_autofree char *package = text_capture(name, "^(.*?)(:.*)?\\.list$");
+        g_autofree char *path = path_join(database, name);
+        g_autofree char *listing = file_read(path, NULL, NULL);
+        g_autoptr(GPtrArray) paths = strings_split(listing, "\n");
+        abi_add_package(draft->plan->arena, draft->abi, draft->tree,
+                        draft->plan->distro->library_folders, package, paths);
+    }
+}
+
+gboolean root_fill_deb(const RootDraft *draft, GError **error)
+{
+    if (!unpack_base(draft, error) || !install_all(draft, error))
+        return FALSE;
+    derive_abi(draft);
+    return TRUE;
+}

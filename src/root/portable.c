@@ -1,0 +1,112 @@
+/* A portable root looks like the target: its glibc is / and /usr, where configure scripts expect
+ * it. The tools live apart under BUILD_TOOLCHAIN, with their sysroot pointing at /. */
+
+#include "base/error.h"
+#include "base/events.h"
+#include "base/files.h"
+#include "base/list.h"
+#include "base/text.h"
+#include "base/tree.h"
+#include "model/paths.h"
+#include "resolve/conda.h"
+#include "root/kinds.h"
+
+#define LIBRARY_FOLDER "usr/lib64"
+
+static gboolean lift_sysroot(const char *tree, const char *sysroot, GError **error)
+{
+    g_autoptr(GPtrArray) names = folder_list(sysroot);
+    FOR_EACH (const char, name, names) {
+        g_autofree char *from = path_join(sysroot, name);
+        g_autofree char *to = path_join(tree, name);
+        if (!file_move(from, to, error))
+            return FALSE;
+    }
+    return tree_remove(sysroot, error) && link_make("/", sysroot, error);
+}
+
+static gboolean link_once(const char *tree, const char *folder, const char *name,
+                          const char *target, GError **error)
+{
+    g_autofree char *link = path_join(tree, folder, name);
+    return path_exists(link) || link_make(target, link, error);
+}
+
+static gboolean link_tools(const RootDraft *draft, const char *tools, GError **error)
+{
+    g_autofree char *bin = path_join(tools, "bin");
+    g_autoptr(GPtrArray) programs = folder_list(bin);
+    FOR_EACH (const char, program, programs) {
+        g_autofree char *target = path_join(BUILD_TOOLCHAIN, "bin", program);
+        if (!link_once(draft->tree, "usr/bin", program, target, error))
+            return FALSE;
+    }
+    FOR_EACH (const char, library, draft->plan->toolchain->runtime_libraries) {
+        g_autofree char *real = path_join(tools, "lib", library);
+        g_autofree char *target = path_join(BUILD_TOOLCHAIN, "lib", library);
+        if (path_exists(real) && !link_once(draft->tree, LIBRARY_FOLDER, library, target, error))
+            return FALSE;
+    }
+    return link_once(draft->tree, "usr/bin", "sh", "bash", error) &&
+           link_once(draft->tree, "", "bin", "usr/bin", error);
+}
+
+/* conda's GCC gives every program a run path into the toolchain. It also lacks --as-needed,
+ * without which plug-ins need SDK libraries that they never call and that a node may not have. */
+static gboolean mend_specs(const char *path, GError **error)
+{
+    g_autofree char *specs = file_read(path, NULL, error);
+    if (!specs)
+        return FALSE;
+    g_autofree char *plain = text_replace(specs, "-rpath " BUILD_TOOLCHAIN "/lib", "");
+    g_autofree char *mended = text_replace(plain, "*link:\n", "*link:\n--as-needed ");
+    return file_write(path, mended, error);
+}
+
+static gboolean mend_compilers(const char *tools, const char *triplet, GError **error)
+{
+    g_autofree char *folder = path_join(tools, "lib/gcc", triplet);
+    g_autoptr(GPtrArray) versions = folder_list(folder);
+    FOR_EACH (const char, version, versions) {
+        g_autofree char *specs = path_join(folder, version, "specs");
+        if (path_exists(specs) && !mend_specs(specs, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* Only the listed files: configure would pick up whatever else came along. */
+static gboolean add_libraries(const RootDraft *draft, const char *libraries, GError **error)
+{
+    g_autoptr(GPtrArray) items = tree_list(libraries, error);
+    FOR_EACH (const TreeItem, item, items) {
+        if (!globs_match(draft->plan->toolchain->files, item->name))
+            continue;
+        const char *library = path_below(item->name, "lib");
+        g_autofree char *copy = library ? path_join(draft->tree, LIBRARY_FOLDER, library)
+                                        : path_join(draft->tree, "usr", item->name);
+        if (!folder_make_parent(copy, error) || !tree_copy_item(item, copy, TREE_SHARE, error))
+            return FALSE;
+    }
+    return items != NULL;
+}
+
+gboolean root_fill_portable(const RootDraft *draft, GError **error)
+{
+    const GPtrArray *packages = draft->plan->root_packages;
+    g_autofree char *tools = path_join(draft->tree, BUILD_TOOLCHAIN);
+    g_autoptr(Scratch) libraries = path_join(draft->entry, "libraries");
+    event_emit(EVENT_PROGRESS, "root", "installing the toolchain");
+    CondaInstall for_tools = {draft->cache, packages,        ROLE_TOOL,
+                              tools,        BUILD_TOOLCHAIN, draft->log};
+    CondaInstall for_libraries = {draft->cache, packages, ROLE_LIBRARY,
+                                  libraries,    "/usr",   draft->log};
+    if (!conda_install(&for_tools, error) || !conda_install(&for_libraries, error))
+        return FALSE;
+    g_autofree char *triplet = g_strconcat(host_architecture(), "-conda-linux-gnu", NULL);
+    g_autofree char *sysroot = path_join(tools, triplet, "sysroot");
+    if (!path_is_folder(sysroot))
+        return fail(error, ERROR_STEP, "the toolchain has no %s/sysroot", triplet);
+    return lift_sysroot(draft->tree, sysroot, error) && link_tools(draft, tools, error) &&
+           mend_compilers(tools, triplet, error) && add_libraries(draft, libraries, error);
+}

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "fetch/fetch.h"
+#include "model/plan.h"
+
+typedef struct {
+    const char *key;
+    const char *tree;
+    const char *log;
+    const GPtrArray *abi; /* AbiLibraries */
+} Root;
+
+/* Fails when this host lacks a program that the plan's root is made with. */
+gboolean root_check_host(const Plan *plan, GError **error);
+
+/* Adds Downloads for the packages of the root and the SDKs, unless those are cached. */
+void root_add_downloads(const Plan *plan, const char *cache, GPtrArray *downloads);
+
+/* Makes, or finds in the cache, the plan's root and its SDKs' views. */
+const Root *root_provide(Plan *plan, const char *cache, GError **error);

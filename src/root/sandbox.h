@@ -1,0 +1,45 @@
+#pragma once
+
+#include "base/process.h"
+
+#define SYSTEM_PATH "/usr/bin:/bin:/usr/sbin:/sbin"
+
+typedef enum {
+    /* A read-only root, an unprivileged user. */
+    SANDBOX_BUILD,
+    /* A writable root, and UID 0 with a chown that does nothing: there is no second UID. */
+    SANDBOX_INSTALL,
+    /* This host's programs and libraries, read-only, and none of its other folders. */
+    SANDBOX_HOST_TOOLS,
+} SandboxKind;
+
+/* Inside there is no network, one UID, umask 022, and no variable but those set here. */
+typedef struct {
+    SandboxKind kind;
+    char *root;
+    char *folder; /* where commands start */
+    GPtrArray *mounts;
+    GPtrArray *env;       /* NAME=VALUE */
+    gboolean has_network; /* for installing from a mirror, never for building */
+} Sandbox;
+
+Sandbox *sandbox_new(SandboxKind kind, const char *root);
+void sandbox_free(Sandbox *sandbox);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sandbox, sandbox_free)
+
+typedef enum { MOUNT_READ_ONLY, MOUNT_WRITABLE } MountMode;
+void sandbox_mount(Sandbox *sandbox, const char *outside, const char *inside, MountMode mode);
+void sandbox_set(Sandbox *sandbox, const char *name, const char *value);
+void sandbox_start_in(Sandbox *sandbox, const char *folder);
+
+/* As process_run and process_attach. `process->env` adds to the sandbox's variables. */
+gboolean sandbox_run(const Sandbox *sandbox, const Process *process, GError **error);
+gboolean sandbox_attach(const Sandbox *sandbox, const Process *process, int *exit_status,
+                        GError **error);
+
+/* Fails, with the remedy, when this host cannot run a program from `cache` in a sandbox. */
+gboolean sandbox_probe(const char *cache, GError **error);
+
+/* A SANDBOX_BUILD, kept in a file to be entered later. */
+gboolean sandbox_save(const Sandbox *sandbox, const char *path, GError **error);
+Sandbox *sandbox_load(const char *path, GError **error);
