@@ -1,0 +1,73 @@
+#include "base/events.h"
+#include "base/list.h"
+#include "base/text.h"
+#include "build/steps.h"
+
+void build_add_downloads(const Plan *plan, GPtrArray *downloads)
+{
+    FOR_EACH (const Component, component, plan->components) {
+        const Source *source = &component->source;
+        if (source->path)
+            continue;
+        Download *download = arena_new0(plan->arena, Download);
+        *download = (Download){
+            .url = source->url,
+            .sha256 = source->sha256,
+            .unreachable = ERROR_SOURCE_UNREACHABLE,
+            .advice = arena_printf(plan->arena,
+                                   "A copy of %s from elsewhere is used with --source %s=PATH, or "
+                                   "--source-dir DIR.",
+                                   source->file_name, component->name)};
+        g_ptr_array_add(downloads, download);
+    }
+}
+
+Workshop *builder_open_workshop(const Builder *builder, const char *step, GError **error)
+{
+    const Plan *plan = builder->plan;
+    WorkshopLabel label = {plan->distro->name, plan->stack->name, plan->selection.gpu};
+    return workshop_open(builder->cache, &label, step, builder->root->tree, error);
+}
+
+/* configure only warns, and the feature that was meant is then missing or left to chance. */
+static void report_unknown_options(const Unit *unit)
+{
+    g_autofree char *log = file_read(unit->log, NULL, NULL);
+    g_autofree char *options =
+        log ? text_capture(log, "^configure: WARNING: unrecognized options: (.*)") : NULL;
+    if (options)
+        event_note("%s's configure does not know: %s", unit->name, options);
+}
+
+static gboolean add_steps(const Builder *builder, const Component *component, GHashTable *by_unit,
+                          GPtrArray *steps, GError **error)
+{
+    Step *source = source_step_new(builder, component, error);
+    if (!source)
+        return FALSE;
+    g_ptr_array_add(steps, source);
+    FOR_EACH (Unit, unit, component->units) {
+        Step *step = unit_step_new(builder, unit, source);
+        g_ptr_array_add(step->after, source);
+        FOR_EACH (const Unit, earlier, unit->after)
+            g_ptr_array_add(step->after, g_hash_table_lookup(by_unit, earlier));
+        g_hash_table_insert(by_unit, unit, step);
+        g_ptr_array_add(steps, step);
+    }
+    return TRUE;
+}
+
+gboolean build_all(const Builder *builder, GError **error)
+{
+    g_autoptr(GPtrArray) steps = g_ptr_array_new();
+    g_autoptr(GHashTable) by_unit = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const Component, component, builder->plan->components)
+        if (!add_steps(builder, component, by_unit, steps, error))
+            return FALSE;
+    if (!graph_run(steps, builder->jobserver, error))
+        return FALSE;
+    FOR_EACH (const Component, component, builder->plan->components)
+        FOR_EACH (const Unit, unit, component->units)
+            report_unknown_options(unit);
+    return TRUE;
+}

@@ -1,0 +1,179 @@
+#include "build/finish.h"
+
+#include "base/elf.h"
+#include "base/list.h"
+#include "base/text.h"
+#include "base/tree.h"
+#include "build/steps.h"
+#include "model/paths.h"
+#include "root/abi.h"
+
+#include <string.h>
+
+enum { FILES_PER_STRIP = 200 };
+
+static const GPtrArray *license_globs(const Plan *plan, const Unit *unit)
+{
+    return unit->license_files->len ? unit->license_files : plan->defaults->license_files;
+}
+
+void finish_add_inputs(const Plan *plan, const Unit *unit, Digest *digest)
+{
+    digest_add(digest, unit->name);
+    digest_add(digest, unit->component->config_folder);
+    digest_add_strings(digest, unit->remove);
+    digest_add_strings(digest, license_globs(plan, unit));
+    digest_add_strings(digest, plan->defaults->consumer_files);
+    digest_add_strings(digest, plan->distro->library_folders);
+    FOR_EACH (const Sdk, sdk, unit_sdks(plan, unit))
+        digest_add_strings(digest, sdk->gpu->libraries);
+}
+
+/* No package owns anything under /etc/hpc: that is the site's. */
+static gboolean move_settings_to_samples(const Finishing *finishing, GError **error)
+{
+    const Component *component = finishing->unit->component;
+    g_autofree char *settings = path_join(finishing->stage, component->config_folder);
+    g_autofree char *samples = path_join(finishing->stage, component->prefix, SAMPLE_FOLDER);
+    return !path_is_folder(settings) ||
+           (tree_copy(settings, samples, TREE_SHARE, error) && tree_remove(settings, error));
+}
+
+static gboolean remove_unwanted(const Finishing *finishing, GError **error)
+{
+    g_autofree char *prefix = path_join(finishing->stage, finishing->unit->prefix);
+    g_autoptr(GPtrArray) items = folder_make(prefix, error) ? tree_list(prefix, error) : NULL;
+    FOR_EACH (const TreeItem, item, items) {
+        /* A .la file would put the build's folders into every later libtool link. */
+        gboolean is_unwanted =
+            g_str_has_suffix(item->name, ".la") || globs_match(finishing->unit->remove, item->name);
+        if (is_unwanted && !tree_remove(item->path, error))
+            return FALSE;
+    }
+    return items != NULL;
+}
+
+static gboolean add_licenses(const Finishing *finishing, GError **error)
+{
+    const Unit *unit = finishing->unit;
+    const char *owner = unit->part ? unit->part->name : unit->name;
+    FOR_EACH (const char, pattern, license_globs(finishing->plan, unit)) {
+        g_autofree char *parent = g_path_get_dirname(pattern);
+        g_autofree char *glob = g_path_get_basename(pattern);
+        g_autofree char *folder = path_join(finishing->source, parent);
+        g_autoptr(GPtrArray) names = folder_list(folder);
+        gboolean is_found = FALSE;
+        FOR_EACH (const char, name, names) {
+            g_autofree char *inner = path_join(parent, name);
+            g_autofree char *from = path_in_root(finishing->source, inner);
+            if (!glob_matches(glob, name) || !from || !g_file_test(from, G_FILE_TEST_IS_REGULAR))
+                continue;
+            g_autofree char *to =
+                path_join(finishing->stage, unit->component->prefix, LICENSE_FOLDER, owner, inner);
+            if (!folder_make_parent(to, error) || !file_copy(from, to, error))
+                return FALSE;
+            chmod(to, 0644);
+            is_found = TRUE;
+        }
+        if (!is_found && unit->license_files->len)
+            return fail(error, ERROR_INPUT,
+                        "%s's source has no licence file %s\nMend 'license-files' in its recipe.",
+                        unit->name, pattern);
+    }
+    return TRUE;
+}
+
+static gboolean needs_sdk(const ElfFile *elf, const Sdk *sdk)
+{
+    FOR_EACH (const ElfNeed, need, elf->needs)
+        if (globs_match(sdk->gpu->libraries, need->name))
+            return TRUE;
+    return FALSE;
+}
+
+/* Every link was given the SDK's folder on the nodes, so here run paths only lose entries. */
+static gboolean is_run_path_wanted(const Finishing *finishing, const ElfFile *elf,
+                                   const char *folder)
+{
+    FOR_EACH (const Sdk, sdk, unit_sdks(finishing->plan, finishing->unit)) {
+        g_autofree char *on_nodes = sdk->runtime ? path_join(sdk->runtime, "lib") : NULL;
+        if (path_below(folder, sdk->view) || (text_is(folder, on_nodes) && !needs_sdk(elf, sdk)))
+            return FALSE;
+    }
+    return *folder && !abi_is_searched(finishing->plan->distro->library_folders, folder);
+}
+
+static gboolean mend_run_paths(const Finishing *finishing, const char *path, const ElfFile *elf,
+                               GError **error)
+{
+    g_autoptr(GPtrArray) wanted = strings_new();
+    FOR_EACH (const char, folder, elf->run_paths)
+        if (is_run_path_wanted(finishing, elf, folder))
+            strings_add_once(wanted, folder);
+    return wanted->len == elf->run_paths->len || elf_shorten_run_paths(path, wanted, error);
+}
+
+static gboolean mend_sdk_paths(const Finishing *finishing, const TreeItem *item, GError **error)
+{
+    FOR_EACH (const Sdk, sdk, unit_sdks(finishing->plan, finishing->unit)) {
+        gsize size;
+        g_autofree char *text = file_read(item->path, &size, error);
+        if (!text)
+            return FALSE;
+        if (strlen(text) != size || !strstr(text, sdk->view))
+            continue;
+        g_autofree char *mended =
+            text_replace(text, sdk->view, sdk->runtime ? sdk->runtime : "/usr");
+        if (!file_write(item->path, mended, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean finish_item(const Finishing *finishing, const TreeItem *item, GPtrArray *to_strip,
+                            GError **error)
+{
+    mode_t mode = item->status.st_mode;
+    if (!S_ISREG(mode))
+        return TRUE;
+    g_autofree char *name = g_path_get_basename(item->name);
+    chmod(item->path, 0600);
+    if (globs_match(finishing->plan->defaults->consumer_files, name) &&
+        !mend_sdk_paths(finishing, item, error))
+        return FALSE;
+    if (chmod(item->path, mode & S_IXUSR ? 0755 : 0644) != 0)
+        return fail_errno(error, "cannot change the mode of %s", item->path);
+    const ElfFile *elf = elf_read(finishing->plan->arena, item->path);
+    if (!elf)
+        return TRUE;
+    /* Anything else, such as GPU code, is not for this strip. */
+    if (elf->needs->len || elf->soname)
+        strings_addf(to_strip, BUILD_STAGE "/%s", item->name);
+    return mend_run_paths(finishing, item->path, elf, error);
+}
+
+static gboolean strip(Workshop *workshop, const GPtrArray *files, GError **error)
+{
+    for (guint first = 0; first < files->len; first += FILES_PER_STRIP) {
+        g_autoptr(GPtrArray) argv = strings_new();
+        strings_add(argv, "strip", "--strip-unneeded", "--remove-section=.comment", NULL);
+        for (guint i = first; i < MIN(files->len, first + FILES_PER_STRIP); i++)
+            strings_add(argv, list_item(files, i), NULL);
+        if (!workshop_run(workshop, "strip", &(Process){.argv = argv}, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+gboolean finish_stage(const Finishing *finishing, GError **error)
+{
+    if (!remove_unwanted(finishing, error) || !move_settings_to_samples(finishing, error) ||
+        !add_licenses(finishing, error))
+        return FALSE;
+    g_autoptr(GPtrArray) to_strip = strings_new();
+    g_autoptr(GPtrArray) items = tree_list(finishing->stage, error);
+    FOR_EACH (const TreeItem, item, items)
+        if (!finish_item(finishing, item, to_strip, error))
+            return FALSE;
+    return items && strip(finishing->workshop, to_strip, error);
+}

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "base/digest.h"
+#include "build/workshop.h"
+#include "model/plan.h"
+
+typedef struct {
+    const Plan *plan;
+    const Unit *unit;
+    Workshop *workshop;
+    const char *source;
+    const char *stage;
+} Finishing;
+
+/* Turns what `make install` left into what ships: no .la files, site settings as samples, licence
+ * files, plain modes, stripped programs, and paths into an SDK made right for the nodes. Any other
+ * wrong path is left for the audit to refuse. */
+gboolean finish_stage(const Finishing *finishing, GError **error);
+
+/* Adds all that finish_stage's result depends on. */
+void finish_add_inputs(const Plan *plan, const Unit *unit, Digest *digest);

@@ -1,0 +1,78 @@
+#include "base/digest.h"
+#include "base/list.h"
+#include "base/tree.h"
+#include "build/steps.h"
+#include "fetch/unpack.h"
+#include "model/paths.h"
+
+typedef struct {
+    const Builder *builder;
+    const Component *component;
+    const char *name;
+} SourceJob;
+
+static gboolean bring_source(const SourceJob *job, const char *tree, GError **error)
+{
+    const Source *source = &job->component->source;
+    if (source->is_folder)
+        return tree_copy(source->path, tree, TREE_COPY, error);
+    g_autofree char *downloads = fetch_folder(job->builder->cache);
+    g_autofree char *downloaded = path_join(downloads, source->sha256);
+    return unpack_source(source->path ? source->path : downloaded, source->file_name, tree, error);
+}
+
+static gboolean apply_patches(const SourceJob *job, Workshop *workshop, GError **error)
+{
+    FOR_EACH (const char, patch, job->component->total.patches) {
+        g_autofree char *name = g_path_get_basename(patch);
+        g_autofree char *inside = g_strdup_printf(BUILD_PATCHES "/%u-%s", patch_index + 1, name);
+        sandbox_mount(workshop->sandbox, patch, inside, MOUNT_READ_ONLY);
+        g_autoptr(GPtrArray) argv = strings_new();
+        strings_add(argv, "patch", "-p1", "--batch", "--forward", "--no-backup-if-mismatch",
+                    "--input", inside, NULL);
+        if (!workshop_run(workshop, "patch", &(Process){.argv = argv}, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean fill(const char *entry, gpointer data, GError **error)
+{
+    const SourceJob *job = data;
+    g_autoptr(Workshop) workshop = builder_open_workshop(job->builder, job->name, error);
+    if (!workshop)
+        return FALSE;
+    g_autofree char *tree = path_join(workshop->folder, "source");
+    sandbox_mount(workshop->sandbox, tree, BUILD_SOURCE, MOUNT_WRITABLE);
+    sandbox_start_in(workshop->sandbox, BUILD_SOURCE);
+    if (!bring_source(job, tree, error) || !apply_patches(job, workshop, error))
+        return FALSE;
+    FOR_EACH (const GPtrArray, command, job->component->total.prepare)
+        if (!workshop_run(workshop, "prepare", &(Process){.argv = command}, error))
+            return FALSE;
+    return workshop_deliver(workshop, tree, entry, error);
+}
+
+Step *source_step_new(const Builder *builder, const Component *component, GError **error)
+{
+    Arena *arena = builder->plan->arena;
+    const Amendment *total = &component->total;
+    g_autoptr(Digest) digest = digest_new();
+    digest_add(digest, component->source.sha256);
+    /* Plain unpacking gives the same tree for every root. */
+    digest_add(digest, total->prepare->len ? builder->root->key : NULL);
+    FOR_EACH (const char, patch, total->patches)
+        if (!digest_add_file(digest, patch, error))
+            return NULL;
+    FOR_EACH (const GPtrArray, command, total->prepare)
+        digest_add_strings(digest, command);
+
+    SourceJob *job = arena_new0(arena, SourceJob);
+    *job = (SourceJob){builder, component, arena_printf(arena, "%s source", component->name)};
+    Step *step = arena_new0(arena, Step);
+    *step = (Step){
+        .slot = {builder->cache, "sources", arena_take(arena, digest_key(digest)), job->name},
+        .fill = fill,
+        .data = job};
+    return step;
+}

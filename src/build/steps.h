@@ -1,0 +1,29 @@
+#pragma once
+
+/* The kinds of step, for build/ alone. */
+
+#include "build/build.h"
+#include "build/graph.h"
+#include "build/workshop.h"
+
+Workshop *builder_open_workshop(const Builder *builder, const char *step, GError **error);
+
+/* Unpacks, patches and prepares a component's source. Its entry holds `tree` and `log`. */
+Step *source_step_new(const Builder *builder, const Component *component, GError **error);
+
+/* Configures, makes and installs a Unit. Its entry holds `tree` and `log`. The keys of the Units
+ * before it must be set. */
+Step *unit_step_new(const Builder *builder, Unit *unit, const Step *source);
+
+typedef struct {
+    const char *name;
+    GPtrArray *argv;
+    gboolean is_make; /* gets the jobserver */
+} Phase;
+
+/* The Phases of the Unit's build system. */
+GPtrArray *unit_phases(Arena *arena, const Unit *unit);
+/* NAME=VALUE: the compilers, and the way to what the Unit builds on. */
+GPtrArray *unit_environment(const Plan *plan, const Unit *unit);
+/* The SDKs that the Unit sees; a part sees none. */
+const GPtrArray *unit_sdks(const Plan *plan, const Unit *unit);
