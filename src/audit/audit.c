@@ -1,0 +1,221 @@
+#include "audit/audit.h"
+
+#include "base/error.h"
+#include "base/events.h"
+#include "base/files.h"
+#include "base/list.h"
+#include "base/text.h"
+#include "model/paths.h"
+#include "root/abi.h"
+
+#include <fcntl.h>
+#include <string.h>
+
+enum { MOST_FINDINGS_SHOWN = 8, LONGEST_SHEBANG = 256 };
+
+typedef struct {
+    const Staged *staged;
+    const char *cache;
+} Audit;
+
+static void find_missing_files(const Audit *audit, GPtrArray *findings)
+{
+    FOR_EACH (const Component, component, audit->staged->plan->components) {
+        FOR_EACH (const Unit, unit, component->units) {
+            guint before = findings->len;
+            FOR_EACH (const char, glob, unit->expect)
+                if (!staged_has(audit->staged, unit->prefix, glob))
+                    strings_addf(findings, "%s has no %s", unit->name, glob);
+            if (findings->len > before)
+                strings_addf(findings, "see %s", unit->log);
+        }
+    }
+}
+
+static void find_empty_components(const Audit *audit, GPtrArray *findings)
+{
+    FOR_EACH (const Component, component, audit->staged->plan->components) {
+        g_autofree char *licenses = path_join(component->prefix, LICENSE_FOLDER);
+        gboolean has_files = FALSE;
+        FOR_EACH (const StagedFile, file, audit->staged->files)
+            has_files |= file->component == component && !path_below(file->name, licenses);
+        if (!has_files)
+            strings_add(findings, component->name, NULL);
+    }
+}
+
+static void check_place(const Audit *audit G_GNUC_UNUSED, const StagedFile *file,
+                        GPtrArray *findings)
+{
+    if (!path_below(file->name, file->component->prefix))
+        strings_addf(findings, "%s is outside %s", file->name, file->component->prefix);
+}
+
+static void check_packable(const Audit *audit G_GNUC_UNUSED, const StagedFile *file,
+                           GPtrArray *findings)
+{
+    static const char awkward[] = "[\\x00-\\x1f]";
+    g_autofree char *shown = g_strescape(file->name, NULL);
+    if (!S_ISREG(file->mode) && !file->link)
+        strings_addf(findings, "%s is neither a file nor a link", shown);
+    else if (text_matches(file->name, awkward) || !g_utf8_validate(file->name, -1, NULL))
+        strings_addf(findings, "%s has a control character or no UTF-8 in its name", shown);
+}
+
+static void check_gpu_use(const Audit *audit G_GNUC_UNUSED, const StagedFile *file,
+                          GPtrArray *findings)
+{
+    FOR_EACH (const LibraryUse, use, file->libraries) {
+        const char *kind = use->gpu                    ? use->gpu->name
+                           : use->own && use->own->sdk ? use->own->sdk->name
+                                                       : NULL;
+        if (kind && !(file->sdk && text_is(file->sdk->name, kind)))
+            strings_addf(findings, "%s needs %s", file->name, use->need->name);
+    }
+}
+
+static void check_libraries_found(const Audit *audit G_GNUC_UNUSED, const StagedFile *file,
+                                  GPtrArray *findings)
+{
+    FOR_EACH (const LibraryUse, use, file->libraries) {
+        if (use->own || use->gpu || use->system)
+            continue;
+        g_autofree char *searched = strings_join(file->elf->run_paths, ":");
+        strings_addf(findings, "%s needs %s (its run path: %s)", file->name, use->need->name,
+                     *searched ? searched : "none");
+    }
+}
+
+static void check_symbol_versions(const Audit *audit, const StagedFile *file, GPtrArray *findings)
+{
+    FOR_EACH (const LibraryUse, use, file->libraries) {
+        FOR_EACH (const char, version, use->need->versions) {
+            if (!use->system || abi_supplies(use->system, version))
+                continue;
+            const char *newest = abi_newest_like(use->system, version);
+            strings_addf(findings, "%s needs %s of %s; %s has %s", file->name, version,
+                         use->need->name, audit->staged->plan->distro->name,
+                         newest ? newest : "no such version");
+        }
+    }
+}
+
+static gboolean names_build_folder(const Audit *audit, const char *text)
+{
+    g_autofree char *cache = g_strconcat(audit->cache, "/", NULL);
+    return strstr(text, BUILD_TOP) || strstr(text, cache) ||
+           text_matches(text, "/stubs(/|[\\s\"';]|$)");
+}
+
+static char *read_shebang(const char *path)
+{
+    char start[LONGEST_SHEBANG + 1] = "";
+    g_auto(Fd) fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0 || read(fd, start, LONGEST_SHEBANG) < 0 || !g_str_has_prefix(start, "#!"))
+        return NULL;
+    return g_strndup(start, strcspn(start, "\n"));
+}
+
+/* The text by which a file leads other programs somewhere. */
+static char *read_directions(const Plan *plan, const StagedFile *file)
+{
+    g_autofree char *name = g_path_get_basename(file->name);
+    if (file->elf || !S_ISREG(file->mode))
+        return NULL;
+    if (globs_match(plan->defaults->consumer_files, name))
+        return file_read(file->path, NULL, NULL);
+    return file->mode & S_IXUSR ? read_shebang(file->path) : NULL;
+}
+
+static void check_build_paths(const Audit *audit, const StagedFile *file, GPtrArray *findings)
+{
+    if (file->link && names_build_folder(audit, file->link))
+        strings_addf(findings, "%s is a link to %s", file->name, file->link);
+    FOR_EACH (const char, folder, file->elf ? file->elf->run_paths : NULL)
+        if (names_build_folder(audit, folder) || !text_matches(folder, "^(/|\\$\\{?ORIGIN)"))
+            strings_addf(findings, "%s has the run path %s", file->name, folder);
+    g_autofree char *text = read_directions(audit->staged->plan, file);
+    g_autoptr(GPtrArray) lines = strings_split(text, "\n");
+    FOR_EACH (const char, line, lines)
+        if (names_build_folder(audit, line))
+            strings_addf(findings, "%s has the line: %.200s", file->name, line);
+}
+
+typedef struct {
+    const char *title;
+    const char *advice;
+    void (*check_stack)(const Audit *audit, GPtrArray *findings);
+    void (*check_file)(const Audit *audit, const StagedFile *file, GPtrArray *findings);
+} Rule;
+
+static const Rule rules[] = {
+    {"An expected file is missing",
+     "configure often only warns when it leaves a feature out: search that log for it.",
+     .check_stack = find_missing_files},
+    {"A component installed nothing", "Its 'make install' must honour DESTDIR and the prefix.",
+     .check_stack = find_empty_components},
+    {"A file lies outside its component's prefix",
+     "Add the flag that moves it into the prefix, or that leaves it out.",
+     .check_file = check_place},
+    {"A file cannot go into a package", "List it under 'remove' in the recipe.",
+     .check_file = check_packable},
+    {"A file outside a -gpu package needs a GPU library",
+     "It would not load on a node without a GPU. A plug-in is listed under 'split: gpu'.",
+     .check_file = check_gpu_use},
+    {"A library is neither on a run path nor in the target's ABI table",
+     "Add the recipe that has it to 'uses'; for one that the nodes have, add it under 'abi' in "
+     "the distro's file.",
+     .check_file = check_libraries_found},
+    {"A symbol version is newer than the target has",
+     "Build against the target's own libraries (--root native), or older ones ('portable' in the "
+     "distro's file).",
+     .check_file = check_symbol_versions},
+    {"A path of the build is left in a file",
+     "The nodes have no such folder. Mend it with a flag or a patch, or list the file under "
+     "'remove'.",
+     .check_file = check_build_paths},
+};
+
+static void apply(const Audit *audit, const Rule *rule, GString *verdict)
+{
+    g_autoptr(GPtrArray) findings = strings_new();
+    if (rule->check_stack)
+        rule->check_stack(audit, findings);
+    FOR_EACH (const StagedFile, file, rule->check_file ? audit->staged->files : NULL)
+        rule->check_file(audit, file, findings);
+    if (findings->len == 0)
+        return;
+    g_string_append_printf(verdict, "\n%s:", rule->title);
+    /* The last is always shown: it may name the log. */
+    FOR_EACH (const char, finding, findings) {
+        guint left = findings->len - finding_index;
+        if (finding_index < MOST_FINDINGS_SHOWN || left == 1)
+            g_string_append_printf(verdict, "\n  %s", finding);
+        else if (finding_index == MOST_FINDINGS_SHOWN)
+            g_string_append_printf(verdict, "\n  (%u more)", left - 1);
+    }
+    g_string_append_printf(verdict, "\n%s", rule->advice);
+}
+
+static Staged *run_audit(const Plan *plan, const Root *root, const char *cache, GError **error)
+{
+    Staged *staged = staged_scan(plan, root, error);
+    if (!staged)
+        return NULL;
+    staged_split(staged);
+    g_autoptr(GString) verdict = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
+        apply(&(Audit){staged, cache}, &rules[i], verdict);
+    if (verdict->len)
+        return fail_null(error, ERROR_REFUSED, "the audit refuses %s; no package was written%s",
+                         plan->name, verdict->str);
+    return staged;
+}
+
+Staged *audit_stack(const Plan *plan, const Root *root, const char *cache, GError **error)
+{
+    event_emit(EVENT_STARTED, "audit", NULL);
+    Staged *staged = run_audit(plan, root, cache, error);
+    event_finish("audit", staged != NULL);
+    return staged;
+}

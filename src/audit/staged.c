@@ -1,0 +1,128 @@
+#include "audit/staged.h"
+
+#include "base/error.h"
+#include "base/files.h"
+#include "base/list.h"
+#include "base/text.h"
+#include "base/tree.h"
+
+#include <string.h>
+
+enum { MOST_LINKS = 40 };
+
+static gboolean add_unit(Staged *staged, const Unit *unit, GError **error)
+{
+    Arena *arena = staged->plan->arena;
+    g_autoptr(GPtrArray) items = tree_list(unit->tree, error);
+    FOR_EACH (const TreeItem, item, items) {
+        mode_t mode = item->status.st_mode;
+        if (S_ISDIR(mode))
+            continue;
+        StagedFile *file = arena_new0(arena, StagedFile);
+        *file = (StagedFile){.name = arena_printf(arena, "/%s", item->name),
+                             .path = arena_copy(arena, item->path),
+                             .link = arena_copy(arena, item->link),
+                             .mode = mode,
+                             .size = item->link ? 0 : item->status.st_size,
+                             .component = unit->component,
+                             .elf = S_ISREG(mode) ? elf_read(arena, item->path) : NULL};
+        if (!g_hash_table_insert(staged->by_name, (gpointer)file->name, file))
+            return fail(error, ERROR_REFUSED,
+                        "%s installs %s, which an earlier step has installed too\nList it under "
+                        "'remove' in one of them.",
+                        unit->name, file->name);
+        g_ptr_array_add(staged->files, file);
+    }
+    return items != NULL;
+}
+
+/* The first file or link among the leading parts of `name`; `rest` is what follows it. */
+static StagedFile *find_leading(const Staged *staged, const char *name, const char **rest)
+{
+    for (*rest = name; **rest;) {
+        *rest = strchrnul(*rest + 1, '/');
+        g_autofree char *part = g_strndup(name, (gsize)(*rest - name));
+        StagedFile *file = g_hash_table_lookup(staged->by_name, part);
+        if (file)
+            return file;
+    }
+    return NULL;
+}
+
+const StagedFile *staged_follow(const Staged *staged, const char *name, GPtrArray *chain)
+{
+    g_autofree char *current = path_normalize("/", name);
+    for (int count = 0; count < MOST_LINKS; count++) {
+        const char *rest;
+        StagedFile *file = find_leading(staged, current, &rest);
+        if (file && chain)
+            g_ptr_array_add(chain, file);
+        if (!file || !file->link)
+            return *rest ? NULL : file;
+        g_autofree char *folder = g_path_get_dirname(file->name);
+        g_autofree char *target = g_strconcat(file->link, rest, NULL);
+        g_free(current);
+        current = path_normalize(folder, target);
+    }
+    return NULL;
+}
+
+gboolean staged_has(const Staged *staged, const char *prefix, const char *glob)
+{
+    FOR_EACH (const StagedFile, file, staged->files) {
+        const char *relative = path_below(file->name, prefix);
+        if (relative && glob_matches(glob, relative) && staged_follow(staged, file->name, NULL))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void search_run_paths(const Staged *staged, const StagedFile *file, LibraryUse *use)
+{
+    use->way = arena_list(staged->plan->arena);
+    g_autofree char *origin = g_path_get_dirname(file->name);
+    FOR_EACH (const char, entry, file->elf->run_paths) {
+        g_autofree char *unbraced = text_replace(entry, "${ORIGIN}", "$ORIGIN");
+        g_autofree char *folder = text_replace(unbraced, "$ORIGIN", origin);
+        g_autofree char *name = path_join(folder, use->need->name);
+        const StagedFile *library = *folder == '/' ? staged_follow(staged, name, NULL) : NULL;
+        if (library && library->elf) {
+            use->own = staged_follow(staged, name, use->way);
+            return;
+        }
+    }
+}
+
+static void find_libraries(const Staged *staged, const Root *root, StagedFile *file)
+{
+    const Plan *plan = staged->plan;
+    file->libraries = arena_list(plan->arena);
+    FOR_EACH (const ElfNeed, need, file->elf->needs) {
+        LibraryUse *use = arena_new0(plan->arena, LibraryUse);
+        use->need = need;
+        use->gpu = gpus_find_library(plan->gpus, need->name);
+        if (!use->gpu)
+            search_run_paths(staged, file, use);
+        if (!use->gpu && !use->own)
+            use->system = list_find(root->abi, need->name);
+        g_ptr_array_add(file->libraries, use);
+    }
+}
+
+Staged *staged_scan(const Plan *plan, const Root *root, GError **error)
+{
+    Arena *arena = plan->arena;
+    Staged *staged = arena_new0(arena, Staged);
+    *staged = (Staged){plan, arena_list(arena),
+                       arena_own(arena, g_hash_table_new(g_str_hash, g_str_equal),
+                                 (GDestroyNotify)g_hash_table_unref)};
+    FOR_EACH (const Component, component, plan->components)
+        FOR_EACH (const Unit, unit, component->units)
+            if (!add_unit(staged, unit, error))
+                return NULL;
+    list_sort_by_name(staged->files);
+    FOR_EACH (StagedFile, file, staged->files)
+        if (file->elf)
+            find_libraries(staged, root, file);
+    return staged;
+}

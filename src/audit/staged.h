@@ -1,0 +1,49 @@
+#pragma once
+
+#include "base/elf.h"
+#include "root/root.h"
+
+/* All that a stack installs, as the nodes will see it. */
+
+typedef enum { SHARE_RUNTIME, SHARE_DEVEL, SHARE_DOC, SHARE_GPU } Share;
+
+typedef struct {
+    const char *name; /* absolute, on the nodes */
+    const char *path; /* on this host; NULL for a file that hpcpkg writes */
+    const char *text; /* the contents of such a file */
+    const char *link; /* a symbolic link's target */
+    mode_t mode;
+    gint64 size;
+    const Component *component;
+    const ElfFile *elf;
+    GPtrArray *libraries; /* an ELF file's LibraryUses */
+    Share share;
+    const Sdk *sdk; /* for SHARE_GPU */
+} StagedFile;
+
+/* Where a needed library comes from. With none of the three it is missing. */
+typedef struct {
+    const ElfNeed *need;
+    const StagedFile *own; /* what the run paths lead to */
+    GPtrArray *way;        /* the StagedFiles that the loader passes on its way there */
+    const Gpu *gpu;
+    const AbiLibrary *system;
+} LibraryUse;
+
+typedef struct {
+    const Plan *plan;
+    GPtrArray *files; /* StagedFiles: regular files and links, sorted */
+    GHashTable *by_name;
+} Staged;
+
+/* Lists the built trees, and looks for each library as the loader would in an empty environment. */
+Staged *staged_scan(const Plan *plan, const Root *root, GError **error);
+
+/* The regular file that `name` leads to, or NULL. `chain`, if not NULL, gets every StagedFile on
+ * the way. */
+const StagedFile *staged_follow(const Staged *staged, const char *name, GPtrArray *chain);
+/* Whether a component has a file at or below a glob under `prefix`. A link to nothing is none. */
+gboolean staged_has(const Staged *staged, const char *prefix, const char *glob);
+
+/* Decides each file's share: which of its component's packages it goes into. */
+void staged_split(Staged *staged);

@@ -1,0 +1,115 @@
+#include "pack/archive.h"
+
+#include "base/error.h"
+#include "base/files.h"
+#include "base/interrupt.h"
+#include "base/list.h"
+#include "base/text.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <fcntl.h>
+
+enum { COPY_CHUNK = 1 << 16 };
+
+typedef struct archive ArchiveWriter;
+typedef struct archive_entry ArchiveEntry;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ArchiveWriter, archive_write_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ArchiveEntry, archive_entry_free)
+
+typedef struct {
+    const ArchiveContents *contents;
+    ArchiveWriter *archive;
+} Output;
+
+static gboolean check(const Output *output, gboolean succeeded, GError **error)
+{
+    return succeeded ||
+           fail(error, ERROR_STEP, "%s: %s", output->contents->path,
+                archive_errno(output->archive) > 0 ? g_strerror(archive_errno(output->archive))
+                                                   : archive_error_string(output->archive));
+}
+
+static gboolean add_header(const Output *output, const StagedFile *file, GError **error)
+{
+    g_autoptr(ArchiveEntry) entry = archive_entry_new();
+    g_autofree char *name = output->contents->compression ? g_strconcat(".", file->name, NULL)
+                                                          : g_path_get_basename(file->name);
+    archive_entry_set_pathname(entry, name);
+    archive_entry_set_mode(entry, file->mode);
+    archive_entry_set_size(entry, file->size);
+    archive_entry_set_symlink(entry, file->link);
+    archive_entry_set_mtime(entry, output->contents->time, 0);
+    archive_entry_set_uname(entry, "root");
+    archive_entry_set_gname(entry, "root");
+    return check(output, archive_write_header(output->archive, entry) >= ARCHIVE_WARN, error);
+}
+
+static gboolean add_data(const Output *output, const void *data, gssize size, GChecksum *sum,
+                         GError **error)
+{
+    if (output->contents->md5sums)
+        g_checksum_update(sum, data, size);
+    return interrupt_check(error) &&
+           check(output, archive_write_data(output->archive, data, (size_t)size) == size, error);
+}
+
+static gboolean copy_data(const Output *output, const char *path, GChecksum *sum, GError **error)
+{
+    g_auto(Fd) fd = open(path, O_RDONLY | O_CLOEXEC);
+    g_autofree char *chunk = g_malloc(COPY_CHUNK);
+    ssize_t size = -1;
+    while (fd >= 0 && (size = read(fd, chunk, COPY_CHUNK)) > 0)
+        if (!add_data(output, chunk, size, sum, error))
+            return FALSE;
+    return size == 0 || fail_errno(error, "cannot read %s", path);
+}
+
+static gboolean add_file(const Output *output, const StagedFile *file, GError **error)
+{
+    if (!add_header(output, file, error))
+        return FALSE;
+    if (!S_ISREG(file->mode))
+        return TRUE;
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
+    if (file->text ? !add_data(output, file->text, file->size, sum, error)
+                   : !copy_data(output, file->path, sum, error))
+        return FALSE;
+    if (output->contents->md5sums)
+        g_string_append_printf(output->contents->md5sums, "%s  %s\n", g_checksum_get_string(sum),
+                               file->name + 1);
+    return TRUE;
+}
+
+static gboolean choose_format(ArchiveWriter *archive, const char *compression)
+{
+    if (!compression)
+        return archive_write_set_format_ar_bsd(archive) == ARCHIVE_OK;
+    /* xz's default level is several times slower, for slightly smaller files. */
+    gboolean is_xz = text_is(compression, "xz");
+    return archive_write_set_format_gnutar(archive) == ARCHIVE_OK &&
+           archive_write_add_filter_by_name(archive, compression) == ARCHIVE_OK &&
+           archive_write_set_options(archive, is_xz ? "xz:compression-level=3"
+                                                    : "gzip:!timestamp") == ARCHIVE_OK;
+}
+
+gboolean archive_create(const ArchiveContents *contents, GError **error)
+{
+    g_autoptr(ArchiveWriter) archive = archive_write_new();
+    Output output = {contents, archive};
+    if (!check(&output,
+               choose_format(archive, contents->compression) &&
+                   archive_write_open_filename(archive, contents->path) == ARCHIVE_OK,
+               error))
+        return FALSE;
+    if (contents->compression &&
+        !add_header(&output, &(StagedFile){.name = "/", .mode = S_IFDIR | 0755}, error))
+        return FALSE;
+    FOR_EACH (const char, folder, contents->folders)
+        if (!add_header(&output, &(StagedFile){.name = folder, .mode = S_IFDIR | 0755}, error))
+            return FALSE;
+    FOR_EACH (const StagedFile, file, contents->files)
+        if (!add_file(&output, file, error))
+            return FALSE;
+    return check(&output, archive_write_close(archive) == ARCHIVE_OK, error);
+}

@@ -1,0 +1,90 @@
+#include "base/files.h"
+#include "base/list.h"
+#include "base/text.h"
+#include "model/paths.h"
+#include "pack/writers.h"
+#include "root/sandbox.h"
+
+#define OTHERS_FOLDER "others"
+
+/* dpkg-shlibdeps insists on finding every library. For those that are not the root's, any ELF file
+ * of that name will do: it belongs to no package, and so adds nothing. */
+static gboolean stand_in_for_others(const Packing *packing, const StagedFile *file,
+                                    const char *inside, GError **error)
+{
+    FOR_EACH (const LibraryUse, use, file->libraries) {
+        g_autofree char *link = path_join(packing->folder, OTHERS_FOLDER, use->need->name);
+        if (!use->system && !path_exists(link) &&
+            !(folder_make_parent(link, error) && link_make(inside, link, error)))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean ask_dpkg(const Packing *packing, GPtrArray *depends, GError **error)
+{
+    g_autoptr(GPtrArray) argv = strings_new();
+    strings_add(argv, "dpkg-shlibdeps", "-O", "--warnings=0", "--ignore-missing-info",
+                "-l" BUILD_WORK "/" OTHERS_FOLDER, NULL);
+    FOR_EACH (const StagedFile, file, packing->package->files) {
+        if (!list_item(file->libraries, 0))
+            continue;
+        g_autofree char *copy = path_join(packing->folder, "files", file->name);
+        g_autofree char *inside = path_join(BUILD_WORK, "files", file->name);
+        if (!folder_make_parent(copy, error) || !file_share(file->path, copy, error) ||
+            !stand_in_for_others(packing, file, inside, error))
+            return FALSE;
+        strings_addf(argv, "-e%s", inside);
+    }
+    g_autofree char *control = path_join(packing->folder, "debian/control");
+    g_autoptr(Sandbox) sandbox = sandbox_new(SANDBOX_BUILD, packing->builder->root->tree);
+    sandbox_mount(sandbox, packing->folder, BUILD_WORK, MOUNT_READ_ONLY);
+    sandbox_start_in(sandbox, BUILD_WORK);
+    g_autoptr(GString) output = g_string_new(NULL);
+    if (!file_write(control, "Source: hpc\n\nPackage: hpc\nArchitecture: any\n", error) ||
+        !sandbox_run(sandbox, &(Process){.argv = argv, .output = output, .log = packing->log},
+                     error))
+        return FALSE;
+    g_autofree char *answer = text_capture(output->str, "^shlibs:Depends=(.*)");
+    g_autoptr(GPtrArray) terms = strings_split(answer, ",");
+    FOR_EACH (char, term, terms)
+        strings_add(depends, g_strstrip(term), NULL);
+    return TRUE;
+}
+
+static gboolean is_named(const GPtrArray *depends, const char *package)
+{
+    g_autofree char *quoted = g_regex_escape_string(package, -1);
+    g_autofree char *regex = g_strdup_printf("(^|\\| )%s( |$)", quoted);
+    FOR_EACH (const char, term, depends)
+        if (text_matches(term, regex))
+            return TRUE;
+    return FALSE;
+}
+
+GPtrArray *deb_library_depends(const Packing *packing, GError **error)
+{
+    const Plan *plan = packing->builder->plan;
+    const GPtrArray *libraries = packing->package->libraries;
+    g_autoptr(GPtrArray) depends = strings_new();
+    if (libraries->len && plan->root_kind == ROOT_NATIVE && !ask_dpkg(packing, depends, error))
+        return NULL;
+    /* dpkg is silent on what it has no data for. Then the version that was built with is the
+     * oldest known to work. */
+    FOR_EACH (const SystemNeed, need, libraries) {
+        if (is_named(depends, need->package))
+            continue;
+        const LockedPackage *locked =
+            list_find(need->sdk                        ? need->sdk->packages
+                      : plan->root_kind == ROOT_NATIVE ? plan->root_packages
+                                                       : NULL,
+                      need->package);
+        g_autofree char *upstream =
+            locked ? text_capture(locked->version, "^(.*?)(-[^-]*)?$") : NULL;
+        if (upstream)
+            strings_addf(depends, "%s (>= %s)", need->package, upstream);
+        else
+            strings_add(depends, need->package, NULL);
+    }
+    return g_steal_pointer(&depends);
+}

@@ -1,0 +1,130 @@
+#include "pack/pack.h"
+
+#include "base/digest.h"
+#include "base/list.h"
+#include "base/process.h"
+#include "base/tree.h"
+#include "build/graph.h"
+#include "pack/writers.h"
+
+/* Raise it when the same model would give another package. */
+#define PACKAGE_FORMAT "1"
+
+typedef struct {
+    const Builder *builder;
+    const Package *package;
+} PackJob;
+
+static const Writer *writer_for(const Plan *plan)
+{
+    return distro_is_deb(plan->distro) ? &deb_writer : &rpm_writer;
+}
+
+gboolean pack_check_host(const Plan *plan, GError **error)
+{
+    return distro_is_deb(plan->distro) ||
+           program_require("rpmbuild", "RPMs are written with it",
+                           "Install the package rpm-build (on Debian and Ubuntu: rpm), or run "
+                           "'make setup' in hpcpkg's folder.",
+                           error);
+}
+
+Json *package_describe(const Package *package)
+{
+    Json *values = json_object_new_object();
+    json_set(values, "name", package->name);
+    json_set(values, "version", package->version);
+    json_set(values, "release", package->release);
+    json_set(values, "summary", package->summary);
+    json_set(values, "description", package->description);
+    json_set(values, "homepage", package->homepage);
+    json_set(values, "license", package->license);
+    json_set(values, "packager", PACKAGER);
+    return values;
+}
+
+static void add_relations(Digest *digest, const GPtrArray *requirements)
+{
+    digest_add_number(digest, requirements->len);
+    FOR_EACH (const Requirement, requirement, requirements) {
+        digest_add(digest, requirement->name);
+        digest_add(digest, requirement->relation);
+        digest_add(digest, requirement->version);
+    }
+}
+
+static void add_model(Digest *digest, const Package *package)
+{
+    g_autoptr(Json) values = package_describe(package);
+    digest_add(digest, json_object_to_json_string(values));
+    add_relations(digest, package->requirements);
+    add_relations(digest, package->provides);
+    digest_add_strings(digest, package->conflicts);
+    digest_add_number(digest, package->libraries->len);
+    FOR_EACH (const SystemNeed, need, package->libraries) {
+        digest_add(digest, need->name);
+        digest_add(digest, need->package);
+        digest_add(digest, need->sdk ? need->sdk->version : NULL);
+    }
+    /* The steps' keys stand for the contents of what they installed. */
+    FOR_EACH (const Unit, unit, package->component ? package->component->units : NULL)
+        digest_add(digest, unit->key);
+    FOR_EACH (const StagedFile, file, package->files) {
+        digest_add(digest, file->name);
+        digest_add(digest, file->text);
+    }
+}
+
+static char *key_of(const Plan *plan, const Package *package, GError **error)
+{
+    g_autoptr(Digest) digest = digest_new();
+    digest_add(digest, PACKAGE_FORMAT);
+    digest_add(digest, package->file_name);
+    digest_add(digest, plan->distro->compression);
+    digest_add_number(digest, plan->selection.timestamp);
+    digest_add_strings(digest, plan->defaults->system_folders);
+    add_model(digest, package);
+    for (const char *const *name = writer_for(plan)->templates; *name; name++) {
+        const char *path = catalog_find(plan->catalog, DATA_TEMPLATE, *name, error);
+        if (!path || !digest_add_file(digest, path, error))
+            return NULL;
+    }
+    return digest_key(digest);
+}
+
+static gboolean fill(const char *entry, gpointer data, GError **error)
+{
+    const PackJob *job = data;
+    g_autoptr(Scratch) folder = scratch_new(entry, error);
+    g_autofree char *log = path_join(entry, "log");
+    g_autofree char *path = path_join(entry, job->package->file_name);
+    Packing packing = {job->builder, job->package, folder, log, path};
+    if (folder && writer_for(job->builder->plan)->write(&packing, error))
+        return TRUE;
+    g_prefix_error(error, "cannot write %s: ", job->package->file_name);
+    return FALSE;
+}
+
+GPtrArray *pack_all(const Builder *builder, const Staged *staged, GError **error)
+{
+    const Plan *plan = builder->plan;
+    Arena *arena = plan->arena;
+    GPtrArray *packages = packages_model(staged, error);
+    g_autoptr(GPtrArray) steps = g_ptr_array_new();
+    FOR_EACH (Package, package, packages) {
+        package->file_name = arena_take(arena, writer_for(plan)->file_name(plan, package));
+        const char *key = arena_take(arena, key_of(plan, package, error));
+        if (!key)
+            return NULL;
+        PackJob *job = arena_new0(arena, PackJob);
+        *job = (PackJob){builder, package};
+        Step *step = arena_new0(arena, Step);
+        *step = (Step){.slot = {builder->cache, "packages", key,
+                                arena_printf(arena, "pack %s", package->name)},
+                       .fill = fill,
+                       .data = job};
+        package->path = step_path(arena, step, package->file_name);
+        g_ptr_array_add(steps, step);
+    }
+    return packages && graph_run(steps, builder->jobserver, error) ? packages : NULL;
+}

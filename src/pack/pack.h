@@ -1,0 +1,9 @@
+#pragma once
+
+#include "build/build.h"
+#include "pack/package.h"
+
+/* Fails when this host lacks a program that the plan's packages are written with. */
+gboolean pack_check_host(const Plan *plan, GError **error);
+/* Writes the packages that the cache lacks, in parallel. Returns all Packages, sorted. */
+GPtrArray *pack_all(const Builder *builder, const Staged *staged, GError **error);

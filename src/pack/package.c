@@ -1,0 +1,332 @@
+#include "pack/package.h"
+
+#include "base/files.h"
+#include "base/list.h"
+#include "base/text.h"
+#include "model/paths.h"
+#include "pack/modules.h"
+
+#include <string.h>
+
+/* Of the packages that hold no more than requirements or a line of shell. */
+#define OWN_LICENSE "CC0-1.0"
+/* Raise it with any change to templates/modulepath.*. */
+#define MODULEPATH_VERSION "1"
+
+enum { PREFIX_TAG_LENGTH = 8 };
+
+typedef struct {
+    const Plan *plan;
+    const Staged *staged;
+    GPtrArray *packages;
+    GHashTable *owners; /* each StagedFile's Package */
+} Model;
+
+static Package *add_package(Model *model, const char *name, const char *version,
+                            const char *release)
+{
+    Arena *arena = model->plan->arena;
+    Package *package = arena_new0(arena, Package);
+    *package = (Package){.name = name,
+                         .version = arena_take(arena, version_for_package(version)),
+                         .release = release,
+                         .license = OWN_LICENSE,
+                         .files = arena_list(arena),
+                         .license_files = arena_list(arena),
+                         .requirements = arena_list(arena),
+                         .libraries = arena_list(arena),
+                         .provides = arena_list(arena),
+                         .conflicts = arena_strings(arena)};
+    g_ptr_array_add(model->packages, package);
+    return package;
+}
+
+static const char *release_for(const Plan *plan, const char *number)
+{
+    return arena_printf(plan->arena, "%s.%s", number, plan->distro->dist);
+}
+
+/* `relation` NULL is any version of `name`; otherwise the version is `like`'s. */
+static void relate(const Model *model, GPtrArray *list, const char *name, const char *relation,
+                   const Package *like)
+{
+    Arena *arena = model->plan->arena;
+    if (list_find(list, name))
+        return;
+    Requirement *requirement = arena_new0(arena, Requirement);
+    *requirement =
+        (Requirement){name, relation,
+                      relation ? arena_printf(arena, "%s-%s", like->version, like->release) : NULL};
+    g_ptr_array_add(list, requirement);
+}
+
+/* Another component is pinned by its name, which holds its version, and may be rebuilt in place. */
+static void require(const Model *model, Package *package, const Package *other)
+{
+    gboolean is_exact = !package->component || package->component == other->component;
+    if (other && other != package)
+        relate(model, package->requirements, other->name, is_exact ? "=" : ">=", other);
+}
+
+static void require_names(const Model *model, Package *package, const GPtrArray *names)
+{
+    FOR_EACH (const char, name, names)
+        relate(model, package->requirements, name, NULL, NULL);
+}
+
+static const char *name_for(const Plan *plan, const Component *component, Share share,
+                            const Sdk *sdk)
+{
+    const char *suffixes[] = {[SHARE_RUNTIME] = "",
+                              [SHARE_DEVEL] = distro_is_deb(plan->distro) ? "-dev" : "-devel",
+                              [SHARE_DOC] = "-doc",
+                              [SHARE_GPU] = "-gpu"};
+    gboolean names_kind = sdk && plan->sdks->len > 1;
+    return arena_printf(plan->arena, "%s%s%s%s", component->package, suffixes[share],
+                        names_kind ? "-" : "", names_kind ? sdk->name : "");
+}
+
+static Package *find_share(const Model *model, const Component *component, Share share,
+                           const Sdk *sdk)
+{
+    return list_find(model->packages, name_for(model->plan, component, share, sdk));
+}
+
+static const char *licenses_of(Arena *arena, const Recipe *recipe)
+{
+    g_autoptr(GPtrArray) licenses = strings_new();
+    strings_add(licenses, recipe->license, NULL);
+    FOR_EACH (const Part, part, recipe->parts)
+        if (part->license)
+            strings_add_once(licenses, part->license);
+    g_autoptr(GPtrArray) terms = strings_new();
+    FOR_EACH (const char, license, licenses)
+        strings_addf(terms, licenses->len > 1 && strchr(license, ' ') ? "(%s)" : "%s", license);
+    return arena_take(arena, strings_join(terms, " AND "));
+}
+
+static void describe(const Plan *plan, Package *package, Share share, const Sdk *sdk)
+{
+    Arena *arena = plan->arena;
+    const Component *component = package->component;
+    const Recipe *recipe = component->recipe;
+    const char *notes[] = {[SHARE_DEVEL] = "development files",
+                           [SHARE_DOC] = "documentation",
+                           [SHARE_GPU] =
+                               arena_printf(arena, "%s plug-ins", sdk ? sdk->gpu->summary : "")};
+    g_autofree char *text = g_strstrip(g_strdup(recipe->description ? recipe->description : ""));
+    package->summary = share == SHARE_RUNTIME
+                           ? recipe->summary
+                           : arena_printf(arena, "%s (%s)", recipe->summary, notes[share]);
+    package->description =
+        arena_printf(arena, "%s%sInstalled in %s.\nTo use it: module load %s", text,
+                     *text ? "\n\n" : "", component->prefix, component->module);
+    package->homepage = recipe->homepage;
+    package->license = licenses_of(arena, recipe);
+}
+
+gboolean is_license_file(const StagedFile *file)
+{
+    const char *relative = file->component ? path_below(file->name, file->component->prefix) : NULL;
+    return relative && !file->link && path_below(relative, LICENSE_FOLDER);
+}
+
+static Package *provide_share(Model *model, const Component *component, Share share, const Sdk *sdk)
+{
+    const Plan *plan = model->plan;
+    Package *package = find_share(model, component, share, sdk);
+    if (package)
+        return package;
+    package = add_package(model, name_for(plan, component, share, sdk), component->version->name,
+                          release_for(plan, component->release));
+    package->component = component;
+    describe(plan, package, share, sdk);
+    FOR_EACH (StagedFile, file, model->staged->files)
+        if (file->component == component && is_license_file(file))
+            g_ptr_array_add(package->license_files, file);
+    if (share != SHARE_RUNTIME)
+        require(model, package, find_share(model, component, SHARE_RUNTIME, NULL));
+    FOR_EACH (const Component, used, share == SHARE_DOC ? NULL : component->uses) {
+        const Package *same = find_share(model, used, share, sdk);
+        if (same)
+            require(model, package, same);
+    }
+    if (share == SHARE_RUNTIME)
+        require_names(model, package, component->total.runtime_requires);
+    if (share == SHARE_DEVEL)
+        require_names(model, package, component->total.devel_requires);
+    return package;
+}
+
+/* "/opt/mpi" as "opt.mpi", with a hash where that alone could stand for another path too. */
+static const char *tag_for_path(Arena *arena, const char *path)
+{
+    g_autofree char *lower = g_ascii_strdown(path + 1, -1);
+    g_strdelimit(lower, "/_", '.');
+    if (text_matches(path, "^[a-z0-9/-]+$"))
+        return arena_copy(arena, lower);
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, path, -1);
+    return arena_printf(arena, "%s-%.*s", lower, PREFIX_TAG_LENGTH, hash);
+}
+
+static gboolean add_component(Model *model, const Component *component, GError **error)
+{
+    Arena *arena = model->plan->arena;
+    Package *runtime = provide_share(model, component, SHARE_RUNTIME, NULL);
+    if (!modules_add_files(model->staged, component, runtime->files, error))
+        return FALSE;
+    /* No package conflicts with itself, so this keeps out exactly the other builds. */
+    if (component->choice->prefix) {
+        const char *place =
+            arena_printf(arena, "hpc-prefix-%s", tag_for_path(arena, component->prefix));
+        relate(model, runtime->provides, place, NULL, NULL);
+        strings_add(runtime->conflicts, place, NULL);
+    }
+    Package *by_share[SHARE_GPU + 1] = {0};
+    FOR_EACH (StagedFile, file, model->staged->files) {
+        if (file->component != component)
+            continue;
+        if (!by_share[file->share] || file->sdk)
+            by_share[file->share] = provide_share(model, component, file->share, file->sdk);
+        g_ptr_array_add(by_share[file->share]->files, file);
+        g_hash_table_insert(model->owners, file, by_share[file->share]);
+    }
+    return TRUE;
+}
+
+/* An SDK's library is a dependency only where the target's own package manager can meet it. */
+static const AbiLibrary *supplier_of(const Plan *plan, const LibraryUse *use, const Sdk **sdk)
+{
+    *sdk = use->gpu ? list_find(plan->sdks, use->gpu->name) : NULL;
+    if (!*sdk)
+        return use->system;
+    gboolean is_packaged =
+        (*sdk)->distro == plan->distro && !globs_match(use->gpu->drivers, use->need->name);
+    return is_packaged ? list_find((*sdk)->abi, use->need->name) : NULL;
+}
+
+static void add_library(const Model *model, Package *package, const StagedFile *file,
+                        const LibraryUse *use)
+{
+    Arena *arena = model->plan->arena;
+    FOR_EACH (const StagedFile, step, use->own ? use->way : NULL)
+        require(model, package, g_hash_table_lookup(model->owners, step));
+    const Sdk *sdk;
+    const AbiLibrary *library = supplier_of(model->plan, use, &sdk);
+    if (!library)
+        return;
+    SystemNeed *need = list_find(package->libraries, library->name);
+    if (!need) {
+        need = arena_new0(arena, SystemNeed);
+        *need = (SystemNeed){library->name, library->package, arena_strings(arena),
+                             file->elf->is_64_bit, sdk};
+        g_ptr_array_add(package->libraries, need);
+    }
+    strings_merge(need->versions, use->need->versions);
+    strings_sort(need->versions);
+}
+
+static Package *add_modulepath(Model *model, GError **error)
+{
+    const Plan *plan = model->plan;
+    Arena *arena = plan->arena;
+    /* Two prefixes on one node are two packages. */
+    const char *name =
+        text_is(plan->prefix, DEFAULT_PREFIX)
+            ? "hpc-modulepath"
+            : arena_printf(arena, "hpc-modulepath-%s", tag_for_path(arena, plan->prefix));
+    Package *package = add_package(model, name, MODULEPATH_VERSION, "1");
+    package->fits_any_architecture = TRUE;
+    package->summary = "Module search path for the HPC stacks";
+    package->description =
+        arena_printf(arena,
+                     "Adds %s/" MODULE_FOLDER
+                     " to MODULEPATH in login shells,\nfor Lmod and for Environment Modules.",
+                     plan->prefix);
+    return modules_add_profiles(plan, name, package->files, error) ? package : NULL;
+}
+
+char *stack_package_name(const Plan *plan)
+{
+    return g_strconcat("hpc-stack-", plan->name, NULL);
+}
+
+static Package *add_stack_package(Model *model, const char *suffix, const char *purpose)
+{
+    const Plan *plan = model->plan;
+    Arena *arena = plan->arena;
+    const Stack *stack = plan->stack;
+    g_autofree char *name = stack_package_name(plan);
+    Package *package = add_package(model, arena_printf(arena, "%s%s", name, suffix), stack->version,
+                                   release_for(plan, plan->stack_release));
+    GString *description = g_string_new(NULL);
+    g_string_printf(description, "Installs %s:", purpose);
+    FOR_EACH (const Component, component, plan->components)
+        g_string_append_printf(description, "\n  %s", component->module);
+    package->description = arena_take(arena, g_string_free(description, FALSE));
+    package->summary = arena_printf(
+        arena, "%s%s",
+        stack->summary ? stack->summary : arena_printf(arena, "The %s stack", stack->name),
+        *suffix ? " (runtime only)" : "");
+    relate(model, package->provides,
+           arena_printf(arena, "hpc-stack-%s-%s%s", stack->name, plan->flavour, suffix), "=",
+           package);
+    return package;
+}
+
+static gboolean add_stack(Model *model, GError **error)
+{
+    const Plan *plan = model->plan;
+    const Package *modulepath = add_modulepath(model, error);
+    if (!modulepath)
+        return FALSE;
+    Package *runtime = add_stack_package(
+        model, "-runtime", "what programs need to run, without compilers or GPU libraries");
+    Package *whole =
+        add_stack_package(model, "", "all that is needed to compile programs and to run them");
+    relate(model, runtime->requirements, modulepath->name, NULL, NULL);
+    require(model, whole, runtime);
+    FOR_EACH (const Package, package, model->packages) {
+        const Component *component = package->component;
+        if (component && !text_is(package->name, name_for(plan, component, SHARE_DOC, NULL)))
+            require(model, text_is(package->name, component->package) ? runtime : whole, package);
+    }
+    return TRUE;
+}
+
+GPtrArray *packages_model(const Staged *staged, GError **error)
+{
+    const Plan *plan = staged->plan;
+    g_autoptr(GHashTable) owners = g_hash_table_new(NULL, NULL);
+    Model model = {plan, staged, arena_list(plan->arena), owners};
+    FOR_EACH (const Component, component, plan->components)
+        if (!add_component(&model, component, error))
+            return NULL;
+    if (!add_stack(&model, error))
+        return NULL;
+    FOR_EACH (Package, package, model.packages) {
+        FOR_EACH (const StagedFile, file, package->files)
+            FOR_EACH (const LibraryUse, use, file->libraries)
+                add_library(&model, package, file, use);
+        list_sort_by_name(package->files);
+        list_sort_by_name(package->libraries);
+        list_sort_by_name(package->requirements);
+    }
+    list_sort_by_name(model.packages);
+    return model.packages;
+}
+
+GPtrArray *package_folders(const Package *package)
+{
+    GPtrArray *folders = strings_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    FOR_EACH (const StagedFile, file, package->files) {
+        for (const char *slash = file->name; (slash = strchr(slash + 1, '/'));) {
+            char *folder = g_strndup(file->name, (gsize)(slash - file->name));
+            if (g_hash_table_add(seen, folder))
+                strings_add(folders, folder, NULL);
+        }
+    }
+    strings_sort(folders);
+    return folders;
+}

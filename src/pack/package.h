@@ -1,0 +1,51 @@
+#pragma once
+
+#include "audit/staged.h"
+
+/* The one model from which both rpm and deb files are written. */
+
+typedef struct {
+    const char *name;
+    const char *relation; /* "=" or ">="; NULL for any version */
+    const char *version;  /* VERSION-RELEASE */
+} Requirement;
+
+typedef struct {
+    const char *name;
+    const char *version;
+    const char *release;
+    gboolean fits_any_architecture;
+    const char *summary;
+    const char *description;
+    const char *homepage;
+    const char *license;
+    const Component *component; /* NULL for a stack's own packages */
+    GPtrArray *files;           /* StagedFiles, sorted */
+    GPtrArray *license_files;   /* the component's, whichever package holds them */
+    GPtrArray *requirements;    /* packages; each writer adds the libraries in its own way */
+    GPtrArray *libraries;       /* SystemNeeds, sorted */
+    GPtrArray *provides;        /* Requirements */
+    GPtrArray *conflicts;       /* names */
+    /* Set by the pack stage: */
+    const char *file_name;
+    const char *path;
+} Package;
+
+/* A library that the target's package manager supplies. */
+typedef struct {
+    const char *name; /* soname */
+    const char *package;
+    GPtrArray *versions;
+    gboolean is_64_bit;
+    const Sdk *sdk; /* NULL for one that the build root has too */
+} SystemNeed;
+
+/* The stack's Packages, with module files and env.sh among their files. */
+GPtrArray *packages_model(const Staged *staged, GError **error);
+
+/* The name of the package that installs the whole stack. */
+char *stack_package_name(const Plan *plan);
+/* The folders above a package's files, sorted. */
+GPtrArray *package_folders(const Package *package);
+/* Whether a file is a licence text. */
+gboolean is_license_file(const StagedFile *file);

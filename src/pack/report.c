@@ -1,0 +1,111 @@
+#include "pack/report.h"
+
+#include "base/digest.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "base/list.h"
+#include "base/text.h"
+
+#include <sys/stat.h>
+
+enum { REPORT_FORMAT = 1 };
+
+static void describe_component(const Component *component, Json *item)
+{
+    const Source *source = &component->source;
+    json_set(item, "name", component->name);
+    json_set(item, "version", component->version->name);
+    json_set(item, "release", component->release);
+    json_set(item, "prefix", component->prefix);
+    json_set(item, "module", component->module);
+    json_set(item, "settings", component->config_folder);
+    Json *origin = json_add_object(item, "source");
+    g_autofree char *url = text_redact(source->url);
+    json_set(origin, "url", source->is_folder ? NULL : url);
+    json_set(origin, "path", source->path);
+    json_set(origin, source->is_folder ? "folder-hash" : "sha256", source->sha256);
+    json_set_strings(item, "patches", component->total.patches);
+    json_set_strings(item, "flags", component->total.flags);
+    json_set_strings(item, "expect", component->total.expect);
+    Json *parts = json_add_array(item, "parts");
+    FOR_EACH (const Unit, unit, component->units) {
+        Json *part = unit->part ? json_append_object(parts) : NULL;
+        if (part) {
+            json_set(part, "name", unit->part->name);
+            json_set_strings(part, "flags", unit->flags);
+        }
+    }
+}
+
+Json *report_plan(const Plan *plan)
+{
+    Json *report = json_object_new_object();
+    json_set_number(report, "format", REPORT_FORMAT);
+    json_set(report, "hpcpkg", HPCPKG_VERSION);
+    json_set(report, "name", plan->name);
+    json_set(report, "distro", plan->distro->name);
+    json_set(report, "arch", host_architecture());
+    json_set(report, "stack", plan->stack->name);
+    json_set(report, "version", plan->stack->version);
+    json_set(report, "flavour", plan->flavour);
+    json_set(report, "site", plan->selection.site ? plan->selection.site->name : NULL);
+    Json *root = json_add_object(report, "root");
+    json_set(root, "kind", plan_root_name(plan));
+    json_set(root, "gcc", plan->compiler_version);
+    json_set(root, "glibc", plan->libc_version);
+    json_set_number(root, "packages", plan->root_packages->len);
+    Json *sdks = json_add_array(report, "sdks");
+    FOR_EACH (const Sdk, sdk, plan->sdks) {
+        Json *item = json_append_object(sdks);
+        json_set(item, "name", sdk->name);
+        json_set(item, "version", sdk->version);
+        json_set(item, "from", sdk->distro ? sdk->distro->name : sdk->folder);
+        json_set(item, "runtime", sdk->runtime);
+        json_set_flag(item, "is-dependency", sdk->distro == plan->distro);
+    }
+    Json *components = json_add_array(report, "components");
+    FOR_EACH (const Component, component, plan->components)
+        describe_component(component, json_append_object(components));
+    return report;
+}
+
+static gboolean describe_package(const Package *package, Json *item, GError **error)
+{
+    g_autofree char *sha256 = file_sha256(package->path, error);
+    struct stat status;
+    if (!sha256)
+        return FALSE;
+    if (stat(package->path, &status) != 0)
+        return fail_errno(error, "cannot read %s", package->path);
+    json_set(item, "name", package->name);
+    json_set(item, "version", package->version);
+    json_set(item, "release", package->release);
+    json_set(item, "component", package->component ? package->component->name : NULL);
+    json_set(item, "file", package->file_name);
+    json_set_number(item, "size", status.st_size);
+    json_set(item, "sha256", sha256);
+    g_autoptr(GPtrArray) requirements = list_names(package->requirements);
+    g_autoptr(GPtrArray) libraries = list_names(package->libraries);
+    json_set_strings(item, "requires", requirements);
+    json_set_strings(item, "libraries", libraries);
+    return TRUE;
+}
+
+gboolean report_add_packages(Json *report, const Plan *plan, const GPtrArray *packages,
+                             GError **error)
+{
+    Json *items = json_add_array(report, "packages");
+    FOR_EACH (const Package, package, packages)
+        if (!describe_package(package, json_append_object(items), error))
+            return FALSE;
+    const Component *top = list_item(plan->components, plan->components->len - 1);
+    g_autofree char *stack_package = stack_package_name(plan);
+    g_autofree char *script = path_join(top->prefix, "env.sh");
+    Json *use = json_add_object(report, "use");
+    json_set(use, "installer", plan->distro->installer);
+    json_set(use, "format", plan->distro->format);
+    json_set(use, "package", stack_package);
+    json_set(use, "module", top->module);
+    json_set(use, "script", script);
+    return TRUE;
+}

@@ -1,0 +1,112 @@
+#include "pack/result.h"
+
+#include "base/error.h"
+#include "base/files.h"
+#include "base/interrupt.h"
+#include "base/list.h"
+#include "base/tree.h"
+#include "base/yaml.h"
+#include "model/paths.h"
+#include "pack/report.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+
+gboolean result_check_out(const char *out, GError **error)
+{
+    g_autofree char *nearest = path_absolute(out);
+    while (!path_exists(nearest)) {
+        g_autofree char *missing = nearest;
+        nearest = g_path_get_dirname(missing);
+    }
+    gboolean is_folder = path_is_folder(nearest);
+    return (is_folder && access(nearest, W_OK | X_OK) == 0) ||
+           fail(error, ERROR_INPUT,
+                "cannot write results in %s: %s\nChoose another folder with --out.", nearest,
+                g_strerror(is_folder ? errno : ENOTDIR));
+}
+
+/* A copy, not a link: signing a package in place must not change the cache. */
+static gboolean copy_into(const char *from, const char *draft, const char *folder, const char *name,
+                          GError **error)
+{
+    g_autofree char *to = path_join(draft, folder, name);
+    return interrupt_check(error) && folder_make_parent(to, error) && file_copy(from, to, error);
+}
+
+static gboolean add_packages(const Result *result, const char *draft, GError **error)
+{
+    g_autofree char *modules = path_join(result->plan->prefix, MODULE_FOLDER);
+    FOR_EACH (const Package, package, result->packages) {
+        if (!copy_into(package->path, draft, "packages", package->file_name, error))
+            return FALSE;
+        FOR_EACH (const StagedFile, file, package->files) {
+            const char *module = file->text ? path_below(file->name, modules) : NULL;
+            g_autofree char *copy = module ? path_join(draft, MODULE_FOLDER, module) : NULL;
+            if (copy && !file_write(copy, file->text, error))
+                return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+static gboolean add_logs(const Result *result, const char *draft, GError **error)
+{
+    if (!copy_into(result->root->log, draft, "logs", "build-root.log", error))
+        return FALSE;
+    FOR_EACH (const Component, component, result->plan->components) {
+        FOR_EACH (const Unit, unit, component->units) {
+            g_autofree char *name = g_strconcat(unit->name, ".log", NULL);
+            if (!copy_into(unit->log, draft, "logs", g_strdelimit(name, "/", '-'), error))
+                return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+static gboolean write_json(const char *draft, const char *name, Json *document, GError **error)
+{
+    g_autofree char *path = path_join(draft, name);
+    g_autofree char *text = json_format(document);
+    return file_write(path, text, error);
+}
+
+static gboolean add_records(const Result *result, const char *draft, Json *report, GError **error)
+{
+    g_autoptr(Json) lock = plan_describe_lock(result->plan);
+    g_autoptr(Json) sbom = report_as_sbom(result->plan, result->packages, report);
+    g_autofree char *lock_path = path_join(draft, "lock.yaml");
+    return yaml_write(lock_path, lock, error) && write_json(draft, "sbom.spdx.json", sbom, error) &&
+           write_json(draft, "report.json", report, error);
+}
+
+/* Afterwards the earlier result, if any, is in `scratch`. */
+static gboolean swap_in(const char *draft, const char *folder, const char *scratch, GError **error)
+{
+    if (renameat2(AT_FDCWD, draft, AT_FDCWD, folder, RENAME_EXCHANGE) == 0)
+        return TRUE;
+    /* There is no earlier one, or the file system cannot exchange, as with NFS. */
+    g_autofree char *earlier = path_join(scratch, "earlier");
+    if (path_exists(folder) && !file_move(folder, earlier, error))
+        return FALSE;
+    if (file_move(draft, folder, error))
+        return TRUE;
+    file_move(earlier, folder, NULL);
+    return FALSE;
+}
+
+gboolean result_write(const Result *result, const char *out, Json *report, GError **error)
+{
+    const Plan *plan = result->plan;
+    g_autofree char *folder = path_join(out, plan->distro->name, host_architecture(), plan->name);
+    json_set(report, "folder", folder);
+    if (!report_add_packages(report, plan, result->packages, error))
+        return FALSE;
+    json_object_object_add(report, "steps", json_object_get(result->steps));
+    g_autofree char *parent = g_path_get_dirname(folder);
+    g_autoptr(Scratch) scratch = scratch_new(parent, error);
+    g_autofree char *draft = scratch ? path_join(scratch, "draft") : NULL;
+    return draft && add_packages(result, draft, error) && add_logs(result, draft, error) &&
+           add_records(result, draft, report, error) && swap_in(draft, folder, scratch, error);
+}

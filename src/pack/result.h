@@ -1,0 +1,16 @@
+#pragma once
+
+#include "pack/package.h"
+
+typedef struct {
+    const Plan *plan;
+    const Root *root;
+    const GPtrArray *packages;
+    Json *steps; /* what each took */
+} Result;
+
+/* Fails when a result could not be written under `out`. Makes nothing. */
+gboolean result_check_out(const char *out, GError **error);
+/* Completes `report`, and writes the result folder. It appears, or replaces an earlier one, whole.
+ */
+gboolean result_write(const Result *result, const char *out, Json *report, GError **error);

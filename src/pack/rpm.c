@@ -1,0 +1,158 @@
+#include "base/files.h"
+#include "base/list.h"
+#include "base/text.h"
+#include "model/paths.h"
+#include "pack/render.h"
+#include "pack/writers.h"
+#include "root/accounts.h"
+#include "root/sandbox.h"
+
+#include <fcntl.h>
+#include <string.h>
+
+#define SPEC_TEMPLATE "package.spec"
+#define RPM_FILE "package.rpm"
+/* rpm 4.20 and later choose the build root themselves, so the spec moves this folder there. */
+#define CONTENTS_FOLDER "contents"
+
+static const char *architecture_of(const Plan *plan, const Package *package)
+{
+    return package->fits_any_architecture ? "noarch" : distro_architecture(plan->distro);
+}
+
+static char *file_name(const Plan *plan, const Package *package)
+{
+    return g_strdup_printf("%s-%s-%s.%s.rpm", package->name, package->version, package->release,
+                           architecture_of(plan, package));
+}
+
+static GPtrArray *relations(const GPtrArray *requirements)
+{
+    GPtrArray *lines = strings_new();
+    FOR_EACH (const Requirement, item, requirements) {
+        if (item->relation)
+            strings_addf(lines, "%s %s %s", item->name, item->relation, item->version);
+        else
+            strings_add(lines, item->name, NULL);
+    }
+    return lines;
+}
+
+/* By soname and symbol version, not by package, so a vendor's OFED meets them too. */
+static void add_libraries(const Package *package, GPtrArray *lines)
+{
+    FOR_EACH (const SystemNeed, need, package->libraries) {
+        const char *mark = need->is_64_bit ? "(64bit)" : "";
+        /* AMD's packages do not all advertise their sonames. */
+        if (need->sdk) {
+            strings_add_once(lines, need->package);
+            continue;
+        }
+        strings_addf(lines, "%s%s%s", need->name, *mark ? "()" : "", mark);
+        FOR_EACH (const char, version, need->versions)
+            strings_addf(lines, "%s(%s)%s", need->name, version, mark);
+    }
+}
+
+/* rpm versions differ in how %files quotes a special character; all take "?" for it. */
+static void add_entry(Json *list, const char *name, const char *flag)
+{
+    g_autofree char *pattern = g_strdelimit(g_strdup(name), " \"'\\%*[]{}", '?');
+    Json *item = json_append_object(list);
+    json_set(item, "path", pattern);
+    if (flag)
+        json_set_flag(item, flag, TRUE);
+}
+
+static const char *render_spec(const Plan *plan, const Package *package, GError **error)
+{
+    g_autoptr(Json) values = package_describe(package);
+    g_autoptr(GPtrArray) requirements = relations(package->requirements);
+    g_autoptr(GPtrArray) provides = relations(package->provides);
+    add_libraries(package, requirements);
+    json_set_strings(values, "requires", requirements);
+    json_set_strings(values, "provides", provides);
+    json_set_strings(values, "conflicts", package->conflicts);
+    json_set_flag(values, "noarch", package->fits_any_architecture);
+    json_set(values, "contents", BUILD_WORK "/" CONTENTS_FOLDER);
+    Json *entries = json_add_array(values, "files");
+    g_autoptr(GPtrArray) folders = package_folders(package);
+    FOR_EACH (const char, folder, folders)
+        if (!strings_contain(plan->defaults->system_folders, folder))
+            add_entry(entries, folder, "is-folder");
+    FOR_EACH (const StagedFile, file, package->files)
+        add_entry(entries, file->name, is_license_file(file) ? "is-license" : NULL);
+    return render_template(plan, SPEC_TEMPLATE, values, escape_rpm_spec, error);
+}
+
+static gboolean place_file(const StagedFile *file, const char *path, gint64 time, GError **error)
+{
+    if (!folder_make_parent(path, error))
+        return FALSE;
+    gboolean is_placed = file->link   ? link_make(file->link, path, error)
+                         : file->text ? file_write(path, file->text, error)
+                                      : file_copy(file->path, path, error);
+    /* rpm only brings later times down to SOURCE_DATE_EPOCH. */
+    const struct timespec times[] = {{.tv_sec = time}, {.tv_sec = time}};
+    return is_placed && (utimensat(AT_FDCWD, path, times, AT_SYMLINK_NOFOLLOW) == 0 ||
+                         fail_errno(error, "cannot set the time of %s", path));
+}
+
+static GPtrArray *rpmbuild_command(const Plan *plan)
+{
+    /* Whatever the host's own macros say, the result is the same and the oldest target reads it. */
+    static const char *const macros[] = {
+        "_topdir " BUILD_WORK "/top",
+        "_tmppath /tmp",
+        "_dbpath /tmp/rpmdb",
+        "_rpmdir " BUILD_WORK,
+        "_rpmfilename " RPM_FILE,
+        "_rpmformat 4",
+        "_binary_filedigest_algorithm 8",
+        "_build_id_links none",
+        "_buildhost " BUILD_HOST,
+        "use_source_date_epoch_as_buildtime 1",
+        "source_date_epoch_from_changelog 0",
+        "clamp_mtime_to_source_date_epoch 1",
+        "build_mtime_policy clamp_to_source_date_epoch",
+        "debug_package %{nil}",
+        "__spec_install_post %{nil}",
+        "__os_install_post %{nil}",
+        "__arch_install_post %{nil}",
+        "__docdir_path /usr/share/doc",
+        "optflags -O2",
+    };
+    GPtrArray *argv = strings_new();
+    strings_add(argv, "rpmbuild", "-bb", "--nodeps", NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(macros); i++)
+        strings_add(argv, "--define", macros[i], NULL);
+    strings_add(argv, "--define",
+                text_is(plan->distro->compression, "xz") ? "_binary_payload w3.xzdio"
+                                                         : "_binary_payload w6.gzdio",
+                BUILD_WORK "/" SPEC_TEMPLATE, NULL);
+    return argv;
+}
+
+static gboolean write_rpm(const Packing *packing, GError **error)
+{
+    const Plan *plan = packing->builder->plan;
+    const char *spec = render_spec(plan, packing->package, error);
+    g_autofree char *spec_path = path_join(packing->folder, SPEC_TEMPLATE);
+    g_autofree char *contents = path_join(packing->folder, CONTENTS_FOLDER);
+    if (!spec || !file_write(spec_path, spec, error) || !folder_make(contents, error))
+        return FALSE;
+    FOR_EACH (const StagedFile, file, packing->package->files) {
+        g_autofree char *path = path_join(contents, file->name);
+        if (!place_file(file, path, plan->selection.timestamp, error))
+            return FALSE;
+    }
+    g_autoptr(Sandbox) sandbox = sandbox_new(SANDBOX_HOST_TOOLS, "/");
+    sandbox_mount(sandbox, packing->folder, BUILD_WORK, MOUNT_WRITABLE);
+    strings_addf(sandbox->env, "SOURCE_DATE_EPOCH=%" G_GINT64_FORMAT, plan->selection.timestamp);
+    g_autoptr(GPtrArray) argv = rpmbuild_command(plan);
+    g_autofree char *written = path_join(packing->folder, RPM_FILE);
+    return sandbox_run(sandbox, &(Process){.argv = argv, .log = packing->log}, error) &&
+           file_move(written, packing->path, error);
+}
+
+const Writer rpm_writer = {(const char *const[]){SPEC_TEMPLATE, NULL}, file_name, write_rpm};

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "build/build.h"
+#include "pack/package.h"
+
+/* The package formats, for pack/ alone. */
+
+#define PACKAGER "hpcpkg <hpcpkg@localhost.localdomain>"
+
+typedef struct {
+    const Builder *builder;
+    const Package *package;
+    const char *folder; /* empty, for the writer's own files */
+    const char *log;
+    const char *path; /* of the package file */
+} Packing;
+
+typedef struct {
+    const char *const *templates; /* up to NULL */
+    char *(*file_name)(const Plan *plan, const Package *package);
+    gboolean (*write)(const Packing *packing, GError **error);
+} Writer;
+
+extern const Writer deb_writer;
+extern const Writer rpm_writer;
+
+/* What both formats' templates get. Relations are left to the writer. */
+Json *package_describe(const Package *package);
+/* What the package asks of the root's libraries, in dpkg's words and by its symbols files. */
+GPtrArray *deb_library_depends(const Packing *packing, GError **error);

@@ -1,0 +1,31 @@
+# What the module {{name}}-{{flavour}} does, for a shell without modules: . {{prefix}}/env.sh
+{{#uses}}
+. "{{prefix}}/env.sh"
+{{/uses}}
+
+# Puts a folder first in a variable, taking it out of any later place.
+hpc_prepend() {
+    eval "hpc_rest=\${$1-}"
+    case ":$hpc_rest:" in
+    *":$2:"*)
+        hpc_rest=":$hpc_rest:"
+        hpc_rest="${hpc_rest%%":$2:"*}:${hpc_rest#*":$2:"}"
+        hpc_rest=${hpc_rest#:}
+        hpc_rest=${hpc_rest%:}
+        ;;
+    esac
+    export "$1=$2${hpc_rest:+:$hpc_rest}"
+}
+
+{{#prepend}}
+hpc_prepend {{variable}} "{{value}}"
+{{/prepend}}
+{{#has-manual}}
+# An empty entry stands for the system's pages.
+case ":$MANPATH:" in *::*) ;; *) MANPATH="$MANPATH:" ;; esac
+{{/has-manual}}
+{{#set}}
+export {{variable}}="{{value}}"
+{{/set}}
+unset -f hpc_prepend
+unset hpc_rest

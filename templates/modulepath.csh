@@ -1,0 +1,6 @@
+# The name puts this after the module tool's own script, which sets MODULEPATH.
+if (! $?MODULEPATH) then
+    setenv MODULEPATH "{{folder}}"
+else if (":${MODULEPATH}:" !~ *:{{folder}}:*) then
+    setenv MODULEPATH "${MODULEPATH}:{{folder}}"
+endif
