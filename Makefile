@@ -1,0 +1,84 @@
+VERSION := 0.1.0
+LIBRARIES := glib-2.0 yaml-0.1 json-c libcurl libarchive libsolv libsolvext rpm libelf libseccomp
+BUILD := .build
+JOBS := $(shell nproc)
+
+CFLAGS ?= -O2 -g
+WARNINGS := -Wall -Wextra
+# Each is worked out on first use, which is after the set-up has installed the libraries.
+# Older GPGMEs have no pkg-config file.
+LIBRARY_CFLAGS = $(eval LIBRARY_CFLAGS := $$(patsubst -I%,-isystem %,$$(shell \
+	pkg-config --cflags $(LIBRARIES))))$(LIBRARY_CFLAGS)
+LIBRARY_LIBS = $(shell pkg-config --libs $(LIBRARIES)) -lgpgme -pthread
+COMPILE_FLAGS = -std=c11 -iquote src -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
+	-DHPCPKG_VERSION='"$(VERSION)"' -DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_56 \
+	-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_56 $(LIBRARY_CFLAGS) $(WARNINGS)
+
+SOURCES := $(wildcard src/*/*.c)
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
+STAGES := $(filter-out $(BUILD)/src/cli/%,$(OBJECTS))
+TEST_SOURCES := $(wildcard tests/unit/*.c tests/tools/*.c)
+TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
+
+.PHONY: demo test test-real test-programs bench lint format setup clean has-libraries
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+hpcpkg: $(OBJECTS)
+	$(CC) $(LDFLAGS) -o $@ $^ $(LIBRARY_LIBS)
+
+$(BUILD)/%.o: %.c | has-libraries
+	@mkdir -p $(@D)
+	@echo "CC $<"
+	@$(CC) $(COMPILE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(TEST_PROGRAMS): %: %.o $(STAGES)
+	@$(CC) $(LDFLAGS) -o $@ $^ $(LIBRARY_LIBS)
+
+has-libraries:
+	@pkg-config --print-errors --exists $(LIBRARIES) || \
+		{ echo "Run 'make setup' to install what hpcpkg is compiled with." >&2; exit 1; }
+
+setup:
+	@deps/host/install build
+
+# A Debian host's own mirror has all that the restricted site needs.
+SITE ?= $(shell . /etc/os-release && test "$$ID" = debian && echo restricted)
+GPU ?= rocm
+
+demo: setup
+	@$(MAKE) --no-print-directory -j$(JOBS) hpcpkg
+	./hpcpkg build $(strip $(DISTRO:%=--distro %) --gpu $(GPU) $(SITE:%=--site %))
+
+test-programs: hpcpkg $(TEST_PROGRAMS)
+
+test test-real bench:
+	@deps/host/install build test
+	@$(MAKE) --no-print-directory -j$(JOBS) test-programs
+	@ALL=$(ALL) tests/run $@
+
+C_FILES = $(wildcard src/*/*.[ch] tests/*/*.[ch])
+SHELL_FILES = .ci/run deps/host/install tests/run \
+	$(wildcard tests/*/*.bats tests/*/*.bash tests/bench/*.sh)
+TIDIED := $(patsubst %.c,$(BUILD)/%.tidied,$(SOURCES) $(TEST_SOURCES))
+
+lint:
+	@deps/host/install build lint
+	clang-format --dry-run --Werror $(C_FILES)
+	shellcheck --external-sources $(SHELL_FILES)
+	@$(MAKE) --no-print-directory -j$(JOBS) $(TIDIED)
+
+$(BUILD)/%.tidied: %.c $(wildcard src/*/*.h) .clang-tidy
+	@mkdir -p $(@D)
+	@echo "LINT $<"
+	@$(CC) $(COMPILE_FLAGS) -O2 -Werror -c -o /dev/null $<
+	@clang-tidy --quiet $< -- $(COMPILE_FLAGS) 2>$@.log || { cat $@.log >&2; exit 1; }
+	@touch $@
+
+format:
+	clang-format -i $(C_FILES)
+
+clean:
+	rm -rf $(BUILD) hpcpkg
+
+-include $(OBJECTS:.o=.d) $(TEST_PROGRAMS:=.d)

@@ -1,0 +1,161 @@
+#include "audit/audit.h"
+#include "base/error.h"
+#include "base/interrupt.h"
+#include "base/list.h"
+#include "base/text.h"
+#include "build/build.h"
+#include "cli/output.h"
+#include "cli/selection.h"
+#include "cli/summary.h"
+#include "pack/pack.h"
+#include "pack/report.h"
+#include "pack/result.h"
+#include "resolve/resolve.h"
+#include "root/sandbox.h"
+
+#include <stdlib.h>
+
+enum { MOST_JOBS = 4096 };
+
+typedef struct {
+    const Cell *cell;
+    Plan *plan;
+    Fetcher fetcher;
+    int jobs;
+    const char *out;
+    Json *steps; /* those that have ended */
+} Build;
+
+static gboolean read_jobs(Build *build, GError **error)
+{
+    const char *text = settings_text(build->cell->settings, "jobs");
+    gint64 jobs = jobs_default();
+    if (text && !g_ascii_string_to_signed(text, 10, 1, MOST_JOBS, &jobs, NULL))
+        return fail(error, ERROR_INPUT, "-j: '%s' is not valid\nIt must be a number from 1 to %d.",
+                    text, MOST_JOBS);
+    build->jobs = (int)jobs;
+    return TRUE;
+}
+
+static Build *plan_build(const Catalog *catalog, const Cell *cell, GError **error)
+{
+    Arena *arena = catalog->arena;
+    const char *out = settings_text(cell->settings, "out");
+    Build *build = arena_new0(arena, Build);
+    *build = (Build){.cell = cell,
+                     .plan = plan_new(catalog, &cell->selection, error),
+                     .out = out ? out : "out",
+                     .steps = arena_own(arena, json_object_new_array(), json_release)};
+    if (!build->plan || !read_jobs(build, error))
+        return NULL;
+    build->fetcher = (Fetcher){arena, settings_cache(cell->settings), build->plan->mirrors};
+    return build;
+}
+
+static gboolean check_host(const Build *build, gboolean is_dry_run, GError **error)
+{
+    return root_check_host(build->plan, error) &&
+           (is_dry_run ||
+            (pack_check_host(build->plan, error) && result_check_out(build->out, error) &&
+             sandbox_probe(build->fetcher.cache, error)));
+}
+
+static void keep_steps(Build *build, Progress *progress)
+{
+    g_autoptr(Json) steps = progress_take_steps(progress);
+    for (size_t i = 0; i < json_length(steps); i++)
+        json_object_array_add(build->steps, json_object_get(json_object_array_get_idx(steps, i)));
+}
+
+static void announce(const Build *build, Progress *progress)
+{
+    const Plan *plan = build->plan;
+    g_autofree char *text =
+        g_strdup_printf("%s for %s, GPU %s, in a %s root", plan->stack->name, plan->distro->name,
+                        plan->selection.gpu, plan_root_name(plan));
+    progress_heading(progress, text);
+}
+
+static gboolean solve(Build *build, Progress *progress, GError **error)
+{
+    announce(build, progress);
+    gboolean refresh = settings_switch(build->cell->settings, "refresh");
+    gboolean is_solved =
+        resolve_plan(build->plan, &build->fetcher, refresh, error) && plan_bind(build->plan, error);
+    keep_steps(build, progress);
+    return is_solved;
+}
+
+static Json *carry_out(Build *build, Progress *progress, GError **error)
+{
+    Plan *plan = build->plan;
+    const char *cache = build->fetcher.cache;
+    g_autoptr(GPtrArray) downloads = g_ptr_array_new();
+    build_add_downloads(plan, downloads);
+    root_add_downloads(plan, cache, downloads);
+    g_autoptr(Jobserver) jobserver = jobserver_new(build->jobs, error);
+    if (!jobserver || !fetch_all(&build->fetcher, downloads, "fetch", error))
+        return NULL;
+    Builder builder = {plan, root_provide(plan, cache, error), cache, jobserver};
+    if (!builder.root || !build_all(&builder, error))
+        return NULL;
+    Staged *staged = audit_stack(plan, builder.root, cache, error);
+    const GPtrArray *packages = staged ? pack_all(&builder, staged, error) : NULL;
+    if (!packages)
+        return NULL;
+    keep_steps(build, progress);
+    g_autoptr(Json) report = report_plan(plan);
+    Result result = {plan, builder.root, packages, build->steps};
+    return result_write(&result, build->out, report, error) ? g_steal_pointer(&report) : NULL;
+}
+
+static GPtrArray *prepare_all(const Invocation *invocation, gboolean is_dry_run, GError **error)
+{
+    const GPtrArray *cells = cells_select(invocation, error);
+    GPtrArray *builds = cells ? arena_list(invocation->catalog->arena) : NULL;
+    FOR_EACH (const Cell, cell, cells) {
+        Build *build = plan_build(invocation->catalog, cell, error);
+        if (!build)
+            return NULL;
+        g_ptr_array_add(builds, build);
+    }
+    FOR_EACH (const Build, build, builds)
+        if (!check_host(build, is_dry_run, error))
+            return NULL;
+    /* All are solved before any is built, so that no bad input waits behind a long build. */
+    FOR_EACH (Build, build, builds) {
+        if (!solve(build, invocation->progress, error)) {
+            selection_advise_site(invocation, build->cell, error);
+            return NULL;
+        }
+    }
+    return builds;
+}
+
+int command_build(const Invocation *invocation, GError **error)
+{
+    interrupt_catch();
+    gboolean is_dry_run = settings_switch(invocation->settings, "dry-run");
+    gboolean is_json = settings_switch(invocation->settings, "json");
+    const GPtrArray *builds = prepare_all(invocation, is_dry_run, error);
+    if (!builds)
+        return EXIT_BAD_INPUT;
+    g_autoptr(Json) document = json_object_new_object();
+    Json *reports = json_add_array(document, "builds");
+    FOR_EACH (Build, build, builds) {
+        if (builds->len > 1 && !is_dry_run)
+            announce(build, invocation->progress);
+        Json *report =
+            is_dry_run ? report_plan(build->plan) : carry_out(build, invocation->progress, error);
+        if (!report) {
+            selection_advise_site(invocation, build->cell, error);
+            return EXIT_STEP_FAILED;
+        }
+        json_object_array_add(reports, report);
+        if (!is_json)
+            (is_dry_run ? summary_print_plan : summary_print_result)(report);
+    }
+    if (is_json)
+        print_json(document);
+    return EXIT_SUCCESS;
+}

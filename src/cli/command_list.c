@@ -1,0 +1,130 @@
+#include "base/error.h"
+#include "base/list.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "model/distro.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Fills in `item`, and adds the words for the table's middle column. */
+typedef gboolean (*Describe)(const Catalog *catalog, const char *name, Json *item,
+                             GPtrArray *details, GError **error);
+
+static gboolean describe_distro(const Catalog *catalog, const char *name, Json *item,
+                                GPtrArray *details, GError **error)
+{
+    const Distro *distro = distro_load(catalog, name, error);
+    if (!distro)
+        return FALSE;
+    json_set(item, "summary", distro->summary);
+    json_set(item, "format", distro->format);
+    json_set_strings(item, "aliases", distro->aliases);
+    strings_add(details, distro->format, NULL);
+    return TRUE;
+}
+
+static gboolean describe_stack(const Catalog *catalog, const char *name, Json *item,
+                               GPtrArray *details, GError **error)
+{
+    const Stack *stack = stack_load(catalog, name, error);
+    if (!stack)
+        return FALSE;
+    json_set(item, "summary", stack->summary);
+    json_set(item, "version", stack->version);
+    Json *components = json_add_object(item, "components");
+    FOR_EACH (const Choice, choice, stack->components) {
+        json_set(components, choice->name, choice->version);
+        strings_addf(details, "%s %s", choice->name, choice->version);
+    }
+    return TRUE;
+}
+
+static gboolean describe_recipe(const Catalog *catalog, const char *name, Json *item,
+                                GPtrArray *details, GError **error)
+{
+    const Recipe *recipe = recipe_load(catalog, name, error);
+    if (!recipe)
+        return FALSE;
+    g_autoptr(GPtrArray) versions = list_names(recipe->versions);
+    json_set(item, "summary", recipe->summary);
+    json_set_strings(item, "versions", versions);
+    strings_extend(details, versions);
+    return TRUE;
+}
+
+static gboolean describe_site(const Catalog *catalog, const char *name, Json *item,
+                              GPtrArray *details G_GNUC_UNUSED, GError **error)
+{
+    const Site *site = site_load(catalog, name, error);
+    if (site)
+        json_set(item, "summary", site->summary);
+    return site != NULL;
+}
+
+typedef struct {
+    const char *name;
+    DataKind kind;
+    Describe describe;
+} Listing;
+
+static const Listing listings[] = {
+    {"distros", DATA_DISTRO, describe_distro},
+    {"stacks", DATA_STACK, describe_stack},
+    {"specs", DATA_RECIPE, describe_recipe},
+    {"sites", DATA_SITE, describe_site},
+};
+
+static const Listing *find_listing(const GPtrArray *operands, GError **error)
+{
+    const char *wanted = operands->len == 1 ? list_item(operands, 0) : "";
+    g_autoptr(GPtrArray) known = strings_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(listings); i++) {
+        if (text_is(listings[i].name, wanted))
+            return &listings[i];
+        strings_add(known, listings[i].name, NULL);
+    }
+    g_autofree char *advice = text_suggest(wanted, known);
+    return fail_null(error, ERROR_INPUT, "'list' takes one thing to list\n%s", advice);
+}
+
+static int widest(const GPtrArray *texts)
+{
+    size_t width = 0;
+    FOR_EACH (const char, text, texts)
+        width = MAX(width, strlen(text));
+    return (int)width;
+}
+
+int command_list(const Invocation *invocation, GError **error)
+{
+    const Listing *listing = find_listing(invocation->operands, error);
+    if (!listing)
+        return EXIT_BAD_INPUT;
+    g_autoptr(Json) document = json_object_new_object();
+    Json *items = json_add_array(document, listing->name);
+    g_autoptr(GPtrArray) names = catalog_names(invocation->catalog, listing->kind);
+    g_autoptr(GPtrArray) middle = strings_new();
+    FOR_EACH (const char, name, names) {
+        Json *item = json_append_object(items);
+        json_set(item, "name", name);
+        g_autoptr(GPtrArray) details = strings_new();
+        if (!listing->describe(invocation->catalog, name, item, details, error))
+            return EXIT_BAD_INPUT;
+        g_ptr_array_add(middle, strings_join(details, ", "));
+    }
+    if (settings_switch(invocation->settings, "json")) {
+        print_json(document);
+        return EXIT_SUCCESS;
+    }
+    FOR_EACH (const char, name, names) {
+        const char *summary =
+            json_get_text(json_object_array_get_idx(items, name_index), "summary");
+        g_autofree char *row =
+            g_strdup_printf("%-*s  %-*s  %s", widest(names), name, widest(middle),
+                            (char *)list_item(middle, name_index), summary ? summary : "");
+        print_result("%s\n", g_strchomp(row));
+    }
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,68 @@
+#include "base/error.h"
+#include "base/list.h"
+#include "base/text.h"
+#include "build/workshop.h"
+#include "cli/output.h"
+#include "cli/selection.h"
+
+#include <signal.h>
+
+/* Only what the user names narrows the search, so a bare `hpcpkg shell` finds any failure. */
+static gboolean label_of(const Invocation *invocation, WorkshopLabel *label,
+                         const Settings **settings, GError **error)
+{
+    const Catalog *catalog = invocation->catalog;
+    *settings = invocation->settings;
+    gboolean names_target =
+        settings_text(*settings, "distro") || settings_text(*settings, "os-release");
+    if (names_target || settings_text(*settings, "site")) {
+        const GPtrArray *cells = cells_select(invocation, error);
+        const Cell *cell = list_item(cells, 0);
+        if (!cell)
+            return FALSE;
+        *settings = cell->settings;
+        if (names_target && cells->len == 1)
+            label->distro = cell->selection.distro->name;
+    }
+    const char *gpu = settings_text(*settings, "gpu");
+    if (gpu && !text_matches(gpu, ","))
+        label->gpu = arena_take(catalog->arena, g_ascii_strdown(gpu, -1));
+    const char *name = settings_text(*settings, "stack");
+    const Stack *stack = name ? stack_load(catalog, name, error) : NULL;
+    label->stack = stack ? stack->name : NULL;
+    return !name || stack;
+}
+
+static void ignore_signal(int number G_GNUC_UNUSED)
+{
+}
+
+int command_shell(const Invocation *invocation, GError **error)
+{
+    WorkshopLabel label = {0};
+    const Settings *settings = NULL;
+    if (!label_of(invocation, &label, &settings, error))
+        return EXIT_BAD_INPUT;
+    g_autofree char *description = NULL;
+    g_autoptr(Sandbox) sandbox =
+        workshop_find_failed(settings_cache(settings), &label, &description, error);
+    if (!sandbox)
+        return EXIT_BAD_INPUT;
+    g_autoptr(GPtrArray) argv = strings_new();
+    strings_extend(argv, invocation->operands);
+    if (argv->len == 0) {
+        strings_add(argv, "bash", "--norc", NULL);
+        const char *terminal = g_getenv("TERM");
+        sandbox_set(sandbox, "TERM", terminal ? terminal : "dumb");
+        sandbox_set(sandbox, "PS1", "[hpcpkg] \\w \\$ ");
+    }
+    if (!settings_switch(settings, "quiet"))
+        print_message("In the failed step %s.\nThe next build starts it afresh: changes here are "
+                      "not kept.\n",
+                      description);
+    /* Ctrl-C is for the shell. Unlike SIG_IGN, a handler is not inherited. */
+    signal(SIGINT, ignore_signal);
+    int status = EXIT_STEP_FAILED;
+    sandbox_attach(sandbox, &(Process){.argv = argv}, &status, error);
+    return status;
+}

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "cli/options.h"
+#include "cli/progress.h"
+#include "cli/settings.h"
+
+enum { EXIT_BAD_INPUT = 1, EXIT_STEP_FAILED = 2, EXIT_REFUSED = 3 };
+
+struct Invocation {
+    const char *program; /* as it was typed */
+    const Command *command;
+    const GPtrArray *flags; /* Pairs, in the order given */
+    const GPtrArray *operands;
+    const Settings *settings; /* without the site's */
+    const Catalog *catalog;
+    Progress *progress;
+};
+
+int command_build(const Invocation *invocation, GError **error);
+int command_list(const Invocation *invocation, GError **error);
+int command_shell(const Invocation *invocation, GError **error);

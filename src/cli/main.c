@@ -1,0 +1,120 @@
+#include "base/error.h"
+#include "base/files.h"
+#include "base/interrupt.h"
+#include "base/list.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/output.h"
+
+#include <locale.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+static const Command commands[] = {
+    {"build", FOR_BUILD, NULL, "Build a stack into packages with module files", command_build},
+    {"list", FOR_LIST, "distros|stacks|specs|sites", "Show what can be chosen", command_list},
+    {"shell", FOR_SHELL, "[-- COMMAND...]", "Open a shell where the last step failed",
+     command_shell},
+};
+
+static void print_usage(void (*print)(const char *format, ...))
+{
+    print("Usage: hpcpkg COMMAND [OPTION...]\n\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        print("  %-7s %s\n", commands[i].name, commands[i].summary);
+    print("\nFor example: hpcpkg build --distro rocky9 --gpu rocm\n"
+          "A command's options: hpcpkg COMMAND --help\n");
+}
+
+static const Command *find_command(const char *name, GError **error)
+{
+    g_autoptr(GPtrArray) known = strings_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        if (text_is(commands[i].name, name))
+            return &commands[i];
+        strings_add(known, commands[i].name, NULL);
+    }
+    g_autofree char *advice = text_suggest(name, known);
+    return fail_null(error, ERROR_INPUT, "unknown command '%s'\n%s\nSee: hpcpkg --help", name,
+                     advice);
+}
+
+static const Catalog *open_catalog(Arena *arena, const Settings *settings, GError **error)
+{
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    Catalog *catalog = arena_new0(arena, Catalog);
+    *catalog = (Catalog){arena, arena_take(arena, g_path_get_dirname(program ? program : ".")),
+                         settings_all(settings, "specs")};
+    g_autofree char *deps = path_join(catalog->shipped, "deps");
+    if (!path_is_folder(deps))
+        return fail_null(error, ERROR_INPUT,
+                         "hpcpkg's data is not beside it, in %s\nLink to the program where it was "
+                         "compiled; do not copy it.",
+                         catalog->shipped);
+    FOR_EACH (const char, folder, catalog->own)
+        if (!path_is_folder(folder))
+            return fail_null(error, ERROR_INPUT, "--specs: there is no folder %s\nCheck the path.",
+                             folder);
+    return catalog;
+}
+
+static int run(Arena *arena, char **argv, GError **error)
+{
+    Invocation invocation = {.program = argv[0], .command = find_command(argv[1], error)};
+    GPtrArray *operands = arena_strings(arena);
+    invocation.operands = operands;
+    if (!invocation.command ||
+        !(invocation.flags = options_parse(arena, invocation.command, argv + 1, operands, error)) ||
+        !(invocation.settings = settings_load(arena, invocation.flags, error)) ||
+        !(invocation.catalog = open_catalog(arena, invocation.settings, error)))
+        return EXIT_BAD_INPUT;
+    g_autoptr(Progress) progress =
+        progress_start(settings_switch(invocation.settings, "quiet")     ? PROGRESS_QUIET
+                       : settings_switch(invocation.settings, "verbose") ? PROGRESS_VERBOSE
+                                                                         : PROGRESS_NORMAL);
+    invocation.progress = progress;
+    return invocation.command->run(&invocation, error);
+}
+
+static int report_error(const GError *error, char **argv)
+{
+    int status = error->code == ERROR_INPUT     ? EXIT_BAD_INPUT
+                 : error->code == ERROR_REFUSED ? EXIT_REFUSED
+                                                : EXIT_STEP_FAILED;
+    g_autofree char *indented = text_replace(error->message, "\n", "\n  ");
+    print_message("hpcpkg: %s\n", indented);
+    /* Looked up here, because the error may be that the options could not be read. */
+    if (g_strv_contains((const char *const *)argv, "--json")) {
+        g_autoptr(Json) document = json_object_new_object();
+        g_autofree char *message = g_utf8_make_valid(error->message, -1);
+        json_set(document, "error", message);
+        json_set_number(document, "status", status);
+        print_json(document);
+    }
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    setlocale(LC_CTYPE, "");
+    umask(022);
+    if (argc < 2) {
+        print_usage(print_message);
+        return EXIT_BAD_INPUT;
+    }
+    if (text_matches(argv[1], "^(--help|-h|help)$")) {
+        print_usage(print_result);
+        return EXIT_SUCCESS;
+    }
+    if (text_is(argv[1], "--version")) {
+        print_result("hpcpkg %s\n", HPCPKG_VERSION);
+        return EXIT_SUCCESS;
+    }
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(GError) error = NULL;
+    int status = run(arena, argv, &error);
+    if (error)
+        status = report_error(error, argv);
+    interrupt_reraise();
+    return status;
+}

@@ -1,0 +1,171 @@
+#include "cli/options.h"
+
+#include "base/error.h"
+#include "base/list.h"
+#include "base/schema.h"
+#include "base/text.h"
+
+#include <string.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GOptionEntry, g_free)
+
+/* clang-format off */
+const Option options[] = {
+    {"distro", 0, FOR_SELECTION, OPTION_TEXT, FALSE, "NAME[,NAME...]",
+     "The target (default: this host's)"},
+    {"os-release", 0, FOR_SELECTION, OPTION_PATH, FALSE, "FILE",
+     "Take the target from this os-release file"},
+    {"gpu", 0, FOR_SELECTION, OPTION_TEXT, FALSE, "KIND[,KIND...]",
+     "none (default) or rocm; one build for each"},
+    {"stack", 0, FOR_SELECTION, OPTION_NAME_OR_PATH, FALSE, "NAME|PATH",
+     "What to build (default: mpi)"},
+    {"site", 0, FOR_SELECTION, OPTION_NAME_OR_PATH, FALSE, "NAME|PATH",
+     "Take defaults from this site"},
+    {"root", 0, FOR_SELECTION, OPTION_TEXT, FALSE, "KIND",
+     "The build root: native (default) or portable"},
+    {"specs", 0, FOR_ALL, OPTION_PATH, FALSE, "DIR",
+     "Look here first for recipes, stacks and sites"},
+    {"variant", 0, FOR_SELECTION, OPTION_TEXT, FALSE, "TAG",
+     "Add a tag to the flavour"},
+    {"prefix", 0, FOR_SELECTION, OPTION_TEXT, FALSE, "DIR",
+     "Install here in place of /opt/hpc"},
+    {"set", 0, FOR_SELECTION, OPTION_TEXT, TRUE, "COMPONENT=VERSION",
+     "Build another version"},
+    {"source", 0, FOR_SELECTION, OPTION_PATH, TRUE, "COMPONENT=PATH",
+     "Use this archive or folder"},
+    {"source-dir", 0, FOR_SELECTION, OPTION_PATH, FALSE, "DIR",
+     "Use the sources found here by file name"},
+    {"gpu-sdk", 0, FOR_SELECTION, OPTION_PATH, TRUE, "[KIND=]DIR",
+     "Build with this installed SDK"},
+    {"gpu-sdk-from", 0, FOR_SELECTION, OPTION_TEXT, FALSE, "DISTRO",
+     "Take the SDK from this distro's packages"},
+    {"gpu-runtime", 0, FOR_SELECTION, OPTION_TEXT, TRUE, "[KIND=]DIR",
+     "Where the SDK is on the nodes"},
+    {"mirror", 0, FOR_SELECTION, OPTION_TEXT, TRUE, "REPO=URL",
+     "Fetch a repository or a component from here"},
+    {"refresh", 0, FOR_SELECTION, OPTION_SWITCH, FALSE, NULL,
+     "Solve again, against today's repositories"},
+    {"cache", 0, FOR_SELECTION, OPTION_PATH, FALSE, "DIR",
+     "The cache (default: ~/.cache/hpcpkg)"},
+    {"jobs", 'j', FOR_BUILD, OPTION_TEXT, FALSE, "N",
+     "Jobs at once (default: the CPUs granted)"},
+    {"out", 0, FOR_BUILD, OPTION_PATH, FALSE, "DIR",
+     "Where results go (default: out)"},
+    {"release", 0, FOR_BUILD, OPTION_TEXT, TRUE, "[COMPONENT=]N",
+     "The release number, for a rebuild in place"},
+    {"dry-run", 0, FOR_BUILD, OPTION_SWITCH, FALSE, NULL,
+     "Solve and show the plan; build nothing"},
+    {"json", 0, FOR_ALL, OPTION_SWITCH, FALSE, NULL,
+     "One JSON document on standard output"},
+    {"verbose", 'v', FOR_ALL, OPTION_SWITCH, FALSE, NULL,
+     "Show each program that is run"},
+    {"quiet", 'q', FOR_ALL, OPTION_SWITCH, FALSE, NULL,
+     "Show no progress"},
+    {0},
+};
+/* clang-format on */
+
+const Option *option_find(const char *name)
+{
+    for (const Option *option = options; option->name; option++)
+        if (text_is(option->name, name))
+            return option;
+    return NULL;
+}
+
+GPtrArray *option_names(const char *prefix, OptionUse use)
+{
+    GPtrArray *names = strings_new();
+    for (const Option *option = options; option->name; option++)
+        if (option->use & use)
+            strings_addf(names, "%s%s", prefix, option->name);
+    return names;
+}
+
+typedef struct {
+    Arena *arena;
+    GPtrArray *given;
+} Collector;
+
+static gboolean collect(const char *spelling, const char *value, gpointer data,
+                        GError **error G_GNUC_UNUSED)
+{
+    const Collector *collector = data;
+    for (const Option *option = options; option->name; option++)
+        if (spelling[1] == '-' ? text_is(option->name, spelling + 2)
+                               : option->letter == spelling[1])
+            pairs_add(collector->arena, collector->given, option->name, value ? value : "true");
+    return TRUE;
+}
+
+static GOptionEntry *entries_for(const Command *command)
+{
+    GOptionEntry *entries = g_new0(GOptionEntry, G_N_ELEMENTS(options));
+    GOptionEntry *next = entries;
+    for (const Option *option = options; option->name; option++) {
+        if (!(option->use & command->use))
+            continue;
+        /* As a file name, a value passes through no character set conversion. */
+        int flags = option->value == OPTION_SWITCH ? G_OPTION_FLAG_NO_ARG : G_OPTION_FLAG_FILENAME;
+        *next++ = (GOptionEntry){option->name,          option->letter,    flags,
+                                 G_OPTION_ARG_CALLBACK, (gpointer)collect, option->help,
+                                 option->placeholder};
+    }
+    return entries;
+}
+
+/* GLib takes "-j 4" but not make's "-j4". */
+static char **with_jobs_split(char **words)
+{
+    GPtrArray *split = g_ptr_array_new();
+    gboolean is_operand = FALSE;
+    for (; *words; words++) {
+        is_operand = is_operand || text_is(*words, "--");
+        gboolean is_joined = !is_operand && text_matches(*words, "^-j[0-9]+$");
+        if (is_joined)
+            g_ptr_array_add(split, g_strdup("-j"));
+        g_ptr_array_add(split, g_strdup(*words + (is_joined ? strlen("-j") : 0)));
+    }
+    g_ptr_array_add(split, NULL);
+    return (char **)g_ptr_array_free(split, FALSE);
+}
+
+static void explain(const Command *command, const GError *cause, GError **error)
+{
+    g_autofree char *unknown = text_capture(cause->message, "^Unknown option (-[^=]*)");
+    if (unknown) {
+        g_autoptr(GPtrArray) known = option_names("--", command->use);
+        g_autofree char *advice = text_suggest(unknown, known);
+        error_set(error, ERROR_INPUT, "'%s' has no option %s\n%s", command->name, unknown, advice);
+    } else {
+        error_set(error, ERROR_INPUT, "%s", cause->message);
+    }
+    error_advise(error, "See: hpcpkg %s --help", command->name);
+}
+
+GPtrArray *options_parse(Arena *arena, const Command *command, char **words, GPtrArray *operands,
+                         GError **error)
+{
+    g_set_prgname(arena_printf(arena, "hpcpkg %s", command->name));
+    Collector collector = {arena, arena_list(arena)};
+    g_autoptr(GOptionContext) context = g_option_context_new(command->operands);
+    g_autoptr(GOptionEntry) entries = entries_for(command);
+    GOptionGroup *group = g_option_group_new(command->name, "", "", &collector, NULL);
+    g_option_group_add_entries(group, entries);
+    g_option_context_set_main_group(context, group);
+    g_option_context_set_summary(context, command->summary);
+    g_auto(GStrv) rest = with_jobs_split(words);
+    g_autoptr(GError) cause = NULL;
+    if (!g_option_context_parse_strv(context, &rest, &cause)) {
+        explain(command, cause, error);
+        return NULL;
+    }
+    for (char **word = rest + 1; *word; word++)
+        if (operands->len || !text_is(*word, "--"))
+            strings_add(operands, *word, NULL);
+    if (operands->len && !command->operands)
+        return fail_null(error, ERROR_INPUT,
+                         "'%s' takes options only, not '%s'\nSee: hpcpkg %s --help", command->name,
+                         (char *)list_item(operands, 0), command->name);
+    return collector.given;
+}

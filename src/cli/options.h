@@ -1,0 +1,50 @@
+#pragma once
+
+#include "base/arena.h"
+
+typedef enum {
+    FOR_BUILD = 1 << 0,
+    FOR_SHELL = 1 << 1,
+    FOR_LIST = 1 << 2,
+    FOR_SELECTION = FOR_BUILD | FOR_SHELL,
+    FOR_ALL = FOR_SELECTION | FOR_LIST,
+} OptionUse;
+
+typedef enum {
+    OPTION_SWITCH,
+    OPTION_TEXT,
+    OPTION_PATH,         /* in a file, it starts at that file's folder */
+    OPTION_NAME_OR_PATH, /* a path when it has a slash */
+} OptionValue;
+
+typedef struct {
+    const char *name;
+    char letter;
+    OptionUse use;
+    OptionValue value;
+    gboolean takes_name; /* [NAME=]VALUE, once for each name */
+    const char *placeholder;
+    const char *help;
+} Option;
+
+/* Up to one without a name. */
+extern const Option options[];
+
+const Option *option_find(const char *name);
+GPtrArray *option_names(const char *prefix, OptionUse use);
+
+typedef struct Invocation Invocation;
+
+typedef struct {
+    const char *name;
+    OptionUse use;
+    const char *operands;
+    const char *summary;
+    /* Gives the exit status, or sets `error`. */
+    int (*run)(const Invocation *invocation, GError **error);
+} Command;
+
+/* Returns the options given, as Pairs, and adds the other words to `operands`. `words` starts with
+ * the command's name. With --help it prints that and exits. */
+GPtrArray *options_parse(Arena *arena, const Command *command, char **words, GPtrArray *operands,
+                         GError **error);

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "cli/commands.h"
+#include "model/plan.h"
+
+/* One build of those that a command line stands for. */
+typedef struct {
+    Selection selection;
+    const Settings *settings; /* with the site's for this distro */
+} Cell;
+
+/* A Cell for each distro and each GPU that is asked for. */
+GPtrArray *cells_select(const Invocation *invocation, GError **error);
+
+/* When something could not be reached, adds the command that needs only what a shipped site does.
+ */
+void selection_advise_site(const Invocation *invocation, const Cell *cell, GError **error);

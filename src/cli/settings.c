@@ -1,0 +1,204 @@
+#include "cli/settings.h"
+
+#include "base/error.h"
+#include "base/files.h"
+#include "base/list.h"
+#include "base/text.h"
+#include "cli/options.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+#define YES "^(?i:1|true|yes|on)$"
+
+static const Form form_switch = {YES "|^(?i:0|false|no|off)$", "true or false"};
+
+struct Settings {
+    Arena *arena;
+    GPtrArray *values; /* Pairs, strongest first */
+};
+
+typedef struct {
+    GPtrArray *settings;
+} ConfigFile;
+
+static const Schema config_schema = {
+    SCHEMA(ConfigFile, FIELD(ConfigFile, "settings", PAIRS, settings))};
+
+/* How much of "NAME=VALUE" is "NAME=". */
+static size_t name_length(const char *text)
+{
+    size_t length =
+        strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.+-_");
+    return text[length] == '=' ? length + 1 : 0;
+}
+
+/* `folder` is where a relative path starts; NULL leaves it as it is. */
+static gboolean add_value(Settings *settings, const Option *option, const char *text,
+                          const char *what, const char *folder, GError **error)
+{
+    if (option->value == OPTION_SWITCH && !form_check(&form_switch, what, text, error))
+        return FALSE;
+    size_t skipped = option->takes_name ? name_length(text) : 0;
+    const char *value = text + skipped;
+    if (!*value)
+        return fail(error, ERROR_INPUT, "%s is empty\nGive it as %s, or leave it out.", what,
+                    option->placeholder);
+    gboolean is_path = option->value == OPTION_PATH ||
+                       (option->value == OPTION_NAME_OR_PATH && strchr(value, '/'));
+    /* No shell has seen a file's values, nor what follows "NAME=". */
+    if (is_path && g_str_has_prefix(value, "~/"))
+        value = arena_take(settings->arena, path_join(g_get_home_dir(), value + 1));
+    if (is_path && folder)
+        value = arena_take(settings->arena, path_normalize(folder, value));
+    pairs_add(settings->arena, settings->values, option->name,
+              arena_printf(settings->arena, "%.*s%s", (int)skipped, text, value));
+    return TRUE;
+}
+
+static gboolean add_flags(Settings *settings, const GPtrArray *flags, GError **error)
+{
+    for (guint i = flags->len; i-- > 0;) {
+        const Pair *flag = list_item(flags, i);
+        g_autofree char *what = g_strconcat("--", flag->name, NULL);
+        if (!add_value(settings, option_find(flag->name), flag->text, what, NULL, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean add_variables(Settings *settings, GError **error)
+{
+    for (const Option *option = options; option->name; option++) {
+        g_autofree char *upper = g_ascii_strup(option->name, -1);
+        g_autofree char *variable = g_strconcat("HPCPKG_", g_strdelimit(upper, "-", '_'), NULL);
+        g_autoptr(GPtrArray) values =
+            strings_split(g_getenv(variable), option->takes_name ? " \t\n" : "\n");
+        FOR_EACH (const char, value, values)
+            if (!add_value(settings, option, value, variable, NULL, error))
+                return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean add_from_file(Settings *settings, const GPtrArray *pairs, GError **error)
+{
+    FOR_EACH (const Pair, pair, pairs) {
+        const Option *option = option_find(pair->name);
+        if (!option) {
+            g_autoptr(GPtrArray) known = option_names("", FOR_ALL);
+            g_autofree char *advice = text_suggest(pair->name, known);
+            return fail(error, ERROR_INPUT, "%s: unknown key '%s'\n%s", pair->where, pair->name,
+                        advice);
+        }
+        if (!pair->text && !option->takes_name && !text_is(option->name, "specs"))
+            return fail(error, ERROR_INPUT, "%s: '%s' takes one value, not a list\nWrite it as %s.",
+                        pair->where, pair->name,
+                        option->placeholder ? option->placeholder : form_switch.description);
+        /* `where` is FILE:LINE, so its folder is the file's. */
+        g_autofree char *beside = g_path_get_dirname(pair->where);
+        g_autofree char *folder = path_absolute(beside);
+        g_autofree char *what = g_strdup_printf("%s: %s", pair->where, pair->name);
+        FOR_EACH (const char, value, pair->values)
+            if (!add_value(settings, option, value, what, folder, error))
+                return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean add_config(Settings *settings, const char *path, GError **error)
+{
+    if (!path_exists(path))
+        return TRUE;
+    Arena *arena = settings->arena;
+    const YamlNode *document = yaml_read(arena, path, error);
+    if (!document)
+        return FALSE;
+    /* The whole file is what a site has under `settings`. */
+    YamlEntry entry = {"settings", document->where, document};
+    YamlNode outer = {.kind = YAML_MAP, .where = document->where, .items = arena_list(arena)};
+    g_ptr_array_add(outer.items, &entry);
+    const ConfigFile *file = schema_decode(arena, &config_schema, &outer, error);
+    return file && add_from_file(settings, file->settings, error);
+}
+
+static Settings *settings_new(Arena *arena)
+{
+    Settings *settings = arena_new0(arena, Settings);
+    *settings = (Settings){arena, arena_list(arena)};
+    return settings;
+}
+
+const Settings *settings_load(Arena *arena, const GPtrArray *flags, GError **error)
+{
+    Settings *settings = settings_new(arena);
+    g_autofree char *own = path_join(g_get_user_config_dir(), "hpcpkg/config.yaml");
+    gboolean is_loaded = add_flags(settings, flags, error) && add_variables(settings, error) &&
+                         add_config(settings, "hpcpkg.yaml", error) &&
+                         add_config(settings, own, error) &&
+                         add_config(settings, "/etc/hpcpkg/config.yaml", error);
+    return is_loaded ? settings : NULL;
+}
+
+const Settings *settings_with_site(const Settings *settings, const Site *site, const char *distro,
+                                   GError **error)
+{
+    if (!site)
+        return settings;
+    Settings *more = settings_new(settings->arena);
+    FOR_EACH (Pair, value, settings->values)
+        g_ptr_array_add(more->values, value);
+    FOR_EACH (const SiteDistro, rule, site->distros)
+        if (distro && fnmatch(rule->name, distro, 0) == 0 &&
+            !add_from_file(more, rule->settings, error))
+            return NULL;
+    return add_from_file(more, site->settings, error) ? more : NULL;
+}
+
+const char *settings_text(const Settings *settings, const char *option)
+{
+    return pairs_text(settings->values, option);
+}
+
+gboolean settings_switch(const Settings *settings, const char *option)
+{
+    const char *text = settings_text(settings, option);
+    return text && text_matches(text, YES);
+}
+
+GPtrArray *settings_all(const Settings *settings, const char *option)
+{
+    GPtrArray *texts = arena_strings(settings->arena);
+    FOR_EACH (const Pair, value, settings->values)
+        if (text_is(value->name, option))
+            strings_add(texts, value->text, NULL);
+    return texts;
+}
+
+GPtrArray *settings_named(const Settings *settings, const char *option)
+{
+    GPtrArray *pairs = arena_list(settings->arena);
+    const GPtrArray *texts = settings_all(settings, option);
+    FOR_EACH (const char, text, texts) {
+        size_t length = name_length(text);
+        g_autofree char *name = g_strndup(text, length ? length - 1 : 0);
+        if (!list_find(pairs, name))
+            pairs_add(settings->arena, pairs, name, text + length);
+    }
+    return pairs;
+}
+
+gboolean settings_prefer(const Settings *settings, const char *option, const char *other)
+{
+    FOR_EACH (const Pair, value, settings->values)
+        if (text_is(value->name, option) || text_is(value->name, other))
+            return text_is(value->name, option);
+    return FALSE;
+}
+
+const char *settings_cache(const Settings *settings)
+{
+    const char *chosen = settings_text(settings, "cache");
+    g_autofree char *usual = path_join(g_get_user_cache_dir(), "hpcpkg");
+    return arena_take(settings->arena, path_absolute(chosen ? chosen : usual));
+}

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "model/stack.h"
+
+/* The values of options, strongest first: flags, HPCPKG_* variables, ./hpcpkg.yaml, the user's and
+ * the system's config file, then the site. */
+typedef struct Settings Settings;
+
+/* `flags` are Pairs, in the order given. */
+const Settings *settings_load(Arena *arena, const GPtrArray *flags, GError **error);
+/* With the site's defaults added; those for one distro too, unless `distro` is NULL. */
+const Settings *settings_with_site(const Settings *settings, const Site *site, const char *distro,
+                                   GError **error);
+
+/* NULL when the option is not set. */
+const char *settings_text(const Settings *settings, const char *option);
+gboolean settings_switch(const Settings *settings, const char *option);
+/* Every value, strongest first. */
+GPtrArray *settings_all(const Settings *settings, const char *option);
+/* Pairs for an option that takes NAME=VALUE: the strongest for each name. */
+GPtrArray *settings_named(const Settings *settings, const char *option);
+/* Of two options that say the same thing, whether `option` is set, and not outranked by `other`. */
+gboolean settings_prefer(const Settings *settings, const char *option, const char *other);
+/* An absolute path. */
+const char *settings_cache(const Settings *settings);

@@ -1,0 +1,93 @@
+#include "cli/summary.h"
+
+#include "base/list.h"
+#include "base/text.h"
+#include "cli/output.h"
+
+#include <string.h>
+
+static Json *item_of(Json *report, const char *key, size_t index)
+{
+    Json *list = json_get(report, key);
+    return index < json_length(list) ? json_object_array_get_idx(list, index) : NULL;
+}
+
+static void print_heading(Json *report)
+{
+    Json *root = json_get(report, "root");
+    print_result("%s for %s (%s root, GCC %s, glibc %s)\n", json_get_text(report, "name"),
+                 json_get_text(report, "distro"), json_get_text(root, "kind"),
+                 json_get_text(root, "gcc"), json_get_text(root, "glibc"));
+}
+
+static void print_flags(Json *owner)
+{
+    g_autoptr(GPtrArray) flags = strings_new();
+    for (size_t i = 0; item_of(owner, "flags", i); i++)
+        strings_add(flags, json_object_get_string(item_of(owner, "flags", i)), NULL);
+    g_autofree char *text = text_command(flags);
+    print_result("%s\n", text);
+}
+
+void summary_print_plan(Json *report)
+{
+    print_heading(report);
+    Json *item;
+    for (size_t i = 0; (item = item_of(report, "sdks", i)); i++)
+        print_result("\n%s %s\n  from    %s\n", json_get_text(item, "name"),
+                     json_get_text(item, "version"), json_get_text(item, "from"));
+    for (size_t i = 0; (item = item_of(report, "components", i)); i++) {
+        Json *source = json_get(item, "source");
+        print_result("\n%s %s\n  from    %s\n  prefix  %s\n  module  %s\n  flags   ",
+                     json_get_text(item, "name"), json_get_text(item, "version"),
+                     json_get_text(source, json_get(source, "path") ? "path" : "url"),
+                     json_get_text(item, "prefix"), json_get_text(item, "module"));
+        print_flags(item);
+    }
+    print_result("\nNothing was built: this was a dry run.\n");
+}
+
+static void print_packages(Json *report)
+{
+    Json *item;
+    size_t width = 0;
+    for (size_t i = 0; (item = item_of(report, "packages", i)); i++)
+        width = MAX(width, strlen(json_get_text(item, "file")));
+    for (size_t i = 0; (item = item_of(report, "packages", i)); i++) {
+        g_autofree char *size =
+            g_format_size((guint64)json_object_get_int64(json_get(item, "size")));
+        print_result("  %-*s  %s\n", (int)width, json_get_text(item, "file"), size);
+    }
+}
+
+static void print_sdk_advice(Json *report)
+{
+    Json *sdk;
+    for (size_t i = 0; (sdk = item_of(report, "sdks", i)); i++)
+        if (!json_object_get_boolean(json_get(sdk, "is-dependency")))
+            print_result("\nThe -gpu packages were built with %s %s (from %s), and do not install "
+                         "it.\nGPU nodes need that release in %s; --gpu-runtime names another "
+                         "folder.\n",
+                         json_get_text(sdk, "name"), json_get_text(sdk, "version"),
+                         json_get_text(sdk, "from"), json_get_text(sdk, "runtime"));
+}
+
+void summary_print_result(Json *report)
+{
+    const char *folder = json_get_text(report, "folder");
+    Json *use = json_get(report, "use");
+    print_result("\nBuilt ");
+    print_heading(report);
+    print_result("\n%s/packages:\n", folder);
+    print_packages(report);
+    print_sdk_advice(report);
+    /* apt takes a word for a file only when it starts with a dot or a slash. */
+    g_autoptr(GPtrArray) path = strings_new();
+    strings_addf(path, "%s%s/packages", strchr("./", *folder) ? "" : "./", folder);
+    g_autofree char *quoted = text_command(path);
+    print_result("\nInstall, on %s:\n  sudo %s %s/*.%s\n", json_get_text(report, "distro"),
+                 json_get_text(use, "installer"), quoted, json_get_text(use, "format"));
+    print_result("Load, in a new login shell:\n  module load %s\n"
+                 "Or, without Lmod or Environment Modules:\n  . %s\n",
+                 json_get_text(use, "module"), json_get_text(use, "script"));
+}

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "base/json.h"
+
+/* These put a report, as in report.json, into words. */
+
+void summary_print_plan(Json *report);
+/* The packages, and how to install and load them. */
+void summary_print_result(Json *report);

@@ -1,0 +1,71 @@
+# What every .bats file loads. Each test works in a folder and a cache of its own.
+# shellcheck disable=SC2154 # bats sets output and status
+
+bats_require_minimum_version 1.5.0
+
+PROJECT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+# Downloads and roots outlive a run, outside the checkout.
+: "${TEST_CACHE:=${XDG_CACHE_HOME:-$HOME/.cache}/hpcpkg-tests}"
+# Third parties' metadata, which is not part of the project.
+: "${DISTRO_DATA:=$PROJECT/../shared/distro-data}"
+export PROJECT TEST_CACHE DISTRO_DATA
+
+hpcpkg() { "$PROJECT/hpcpkg" "$@"; }
+
+# Starts in an empty folder, with no settings but a cache that shares only downloads and roots.
+isolate() {
+    local folder=${1:-$BATS_TEST_TMPDIR} kind
+    unset "${!HPCPKG_@}" SOURCE_DATE_EPOCH
+    export XDG_CONFIG_HOME=$folder/config HPCPKG_CACHE=$folder/cache
+    mkdir -p "$HPCPKG_CACHE/v1"
+    for kind in conda downloads locks roots sdks solutions; do
+        mkdir -p "$TEST_CACHE/v1/$kind"
+        ln -sfn "$TEST_CACHE/v1/$kind" "$HPCPKG_CACHE/v1/$kind"
+    done
+    cd "$folder" || return
+}
+
+# Where the host's apt has Debian's archive.
+debian_archive() {
+    # shellcheck disable=SC2016 # apt expands it
+    apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' 2>/dev/null | head -n 1
+}
+
+need_debian_archive() {
+    [ -n "$(debian_archive)" ] || skip "this host's apt has no Debian archive"
+}
+
+need_program() {
+    command -v "$1" >/dev/null || skip "$1 is not installed"
+}
+
+need_distro_data() {
+    [ -e "$DISTRO_DATA/$1" ] || skip "there is no $1 in DISTRO_DATA"
+}
+
+# says TEXT...: the last `run` printed each.
+says() {
+    local text
+    for text; do
+        [[ $output == *"$text"* ]] || { echo "missing from the output: $text" >&2 && return 1; }
+    done
+}
+
+never_says() {
+    local text
+    for text; do
+        [[ $output != *"$text"* ]] || { echo "unwanted in the output: $text" >&2 && return 1; }
+    done
+}
+
+# new_node FOLDER DISTRO [PACKAGE...]: a clean system with apt and those packages.
+new_node() {
+    local root
+    root=$("$PROJECT/.build/tests/tools/node" make "$TEST_CACHE" "$2" apt "${@:3}")
+    cp -a "$root" "$1"
+    # There is no second user for apt to become.
+    echo 'APT::Sandbox::User "root";' >"$1/etc/apt/apt.conf.d/one-user"
+}
+
+# on_node FOLDER [--network] [--mount FROM TO]... COMMAND...
+on_node() { "$PROJECT/.build/tests/tools/node" enter "$@"; }
