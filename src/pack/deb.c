@@ -28,7 +28,7 @@ static void set_relations(Json *values, const char *key, const GPtrArray *requir
     FOR_EACH (const Requirement, item, requirements) {
         if (item->relation)
             strings_addf(terms, "%s (%s %s)", item->name, item->relation, item->version);
-        else
+        else if (!deb_terms_name(more, item->name))
             strings_add(terms, item->name, NULL);
     }
     strings_merge(terms, more);
@@ -104,8 +104,14 @@ static gboolean write_deb(const Packing *packing, GError **error)
     Arena *arena = plan->arena;
     Package package = *packing->package;
     package.files = arena_list(arena);
-    FOR_EACH (StagedFile, file, packing->package->files)
-        g_ptr_array_add(package.files, file);
+    FOR_EACH (const StagedFile, file, packing->package->files) {
+        StagedFile *copy = arena_new0(arena, StagedFile);
+        *copy = *file;
+        /* Debian, unlike the RPM distros, does not mark libraries as executable. */
+        if (file->elf && file->elf->soname && text_matches(file->name, "\\.so[0-9.]*$"))
+            copy->mode = S_IFREG | 0644;
+        g_ptr_array_add(package.files, copy);
+    }
     const char *control =
         add_copyright(plan, &package, error) ? render_control(packing, &package, error) : NULL;
     g_autoptr(GPtrArray) folders = package_folders(&package);

@@ -52,7 +52,7 @@ static gboolean ask_dpkg(const Packing *packing, GPtrArray *depends, GError **er
     return TRUE;
 }
 
-static gboolean is_named(const GPtrArray *depends, const char *package)
+gboolean deb_terms_name(const GPtrArray *depends, const char *package)
 {
     g_autofree char *quoted = g_regex_escape_string(package, -1);
     g_autofree char *regex = g_strdup_printf("(^|\\| )%s( |$)", quoted);
@@ -72,7 +72,7 @@ GPtrArray *deb_library_depends(const Packing *packing, GError **error)
     /* dpkg is silent on what it has no data for. Then the version that was built with is the
      * oldest known to work. */
     FOR_EACH (const SystemNeed, need, libraries) {
-        if (is_named(depends, need->package))
+        if (deb_terms_name(depends, need->package))
             continue;
         const LockedPackage *locked =
             list_find(need->sdk                        ? need->sdk->packages

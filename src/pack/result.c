@@ -101,6 +101,7 @@ gboolean result_write(const Result *result, const char *out, Json *report, GErro
     const Plan *plan = result->plan;
     g_autofree char *folder = path_join(out, plan->distro->name, host_architecture(), plan->name);
     json_set(report, "folder", folder);
+    json_set(json_get(report, "root"), "key", result->root->key);
     if (!report_add_packages(report, plan, result->packages, error))
         return FALSE;
     json_object_object_add(report, "steps", json_object_get(result->steps));

@@ -28,3 +28,5 @@ extern const Writer rpm_writer;
 Json *package_describe(const Package *package);
 /* What the package asks of the root's libraries, in dpkg's words and by its symbols files. */
 GPtrArray *deb_library_depends(const Packing *packing, GError **error);
+/* Whether one of the terms of a Depends field is about that package. */
+gboolean deb_terms_name(const GPtrArray *depends, const char *package);
