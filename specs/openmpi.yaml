@@ -112,6 +112,9 @@ split:
           share/openmpi/*wrapper-data.txt]
 
 when:
+  gcc>=14 and version<=5.0.8:
+    # GCC 14 made errors of two warnings: in OpenSHMEM, and in the ROCm plug-in.
+    flags: [CFLAGS=-Wno-error=int-conversion -Wno-error=implicit-function-declaration]
   rocm:
     flags: ["--with-rocm={{gpu.rocm}}"]
     expect: [lib/openmpi/mca_accelerator_rocm.so]

@@ -81,8 +81,13 @@ when:
   version<1.18:
     flags: [--with-mlx5-dv]
   version>=1.18:
-    flags: [--with-mlx5]
+    flags: [--with-mlx5, --without-mad, --without-ze]
     expect: [lib/ucx/libuct_ib_mlx5.so]
+  version>=1.19:
+    flags: [--without-efa]
+  gcc>=13 and version<1.16:
+    # Newer compilers warn of enums declared as int, and UCX compiles with -Werror.
+    flags: [CFLAGS=-g0 -Wno-error]
   rocm:
     flags: ["--with-rocm={{gpu.rocm}}"]
     # configure only warns when it cannot use the SDK.
@@ -95,6 +100,8 @@ when:
     flags: [--without-cuda]
   rocm>=6 and version<1.16:
     refuse: UCX before 1.16 does not know ROCm 6. Choose a newer one with --set ucx=1.20.0.
+  rocm>=6.3 and version<1.19:
+    refuse: UCX before 1.19 links libhsakmt, which ROCm 6.3 dropped. Add --set ucx=1.20.0.
   rocm>=7 and version<1.20.1:
     refuse: UCX before 1.20.1 mishandles ROCm 7's managed memory. Add --set ucx=1.20.1.
   gcc>=15 and version<=1.18:
@@ -105,3 +112,5 @@ module:
   set:
     UCX_HOME: "{{prefix}}"
     UCX_DIR: "{{prefix}}"
+    # Otherwise every rank warns of those two, as of any UCX_ name that is no setting.
+    UCX_WARN_UNUSED_ENV_VARS: "n"
