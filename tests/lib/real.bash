@@ -1,0 +1,83 @@
+# The proof that every real build must pass, whatever its packages' format.
+# shellcheck disable=SC2034,SC2154 # the tests use these variables, and bats sets output
+
+UCX=/opt/hpc/rocm5/ucx/1.13.1
+MPI=/opt/hpc/rocm5/openmpi/5.0.7
+MODULE=openmpi-rocm5/5.0.7
+RUNTIME_DEBS='/mnt/hpc-{modulepath,ucx-rocm?-1.13.1,openmpi-rocm?-5.0.7,stack-*-runtime}_*.deb'
+
+# The long steps are kept too, so a second run only repeats the proof.
+isolate_real() {
+    isolate "$BATS_FILE_TMPDIR"
+    export HPCPKG_CACHE=$TEST_CACHE HPCPKG_OUT=$BATS_FILE_TMPDIR/out
+}
+
+# log_in NODE SCRIPT: in a login shell, in an empty /tmp, with the test programs in /srv.
+log_in() {
+    on_node "$1" --mount "$PROJECT/tests/real/programs" /srv timeout 300 bash -lc "set -e; cd /tmp
+        export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+        $2"
+}
+
+# Without an InfiniBand adapter Open MPI takes UCX only when told to; then it takes nothing else.
+OVER_UCX='-n 4 --oversubscribe --mca pml ucx --mca pml_ucx_tls any --mca pml_ucx_devices any'
+
+# runs_quietly NODE LOAD COMPILER SOURCE
+runs_quietly() {
+    run -0 log_in "$1" "$2; $3 -o program /srv/$4; mpirun $OVER_UCX ./program"
+    [ "$output" = "4 ranks, 0 errors" ]
+}
+
+runs_without_environment() {
+    run -0 log_in "$1" "$MPI/bin/mpicc -o program /srv/ring.c
+        [ -z \"\${LD_LIBRARY_PATH-}\" ]; $MPI/bin/mpirun $OVER_UCX ./program"
+    [ "$output" = "4 ranks, 0 errors" ]
+}
+
+has_every_feature() {
+    run -0 log_in "$1" "$UCX/bin/ucx_info -b | tr -s ' '"
+    says "define ENABLE_MT 1" "define HAVE_MLX5_DV 1" "define HAVE_TL_RC 1" "define HAVE_TL_UD 1" \
+        "define HAVE_TL_DC 1" "define HAVE_IBV_DM 1" "define IBV_HW_TM 1" \
+        'uct_MODULES ":ib:rdmacm:rocm:cma"'
+    run -0 log_in "$1" "$MPI/bin/ompi_info --parsable"
+    says mca:pml:ucx: mca:osc:ucx: mca:smsc:cma: "MPI_THREAD_MULTIPLE: yes" bindings:use_mpi_f08:yes
+    never_says mca:btl:uct:
+}
+
+reads_site_settings() {
+    local query="$MPI/bin/ompi_info --parsable --level 9 --param pml ucx | grep priority:value
+        $UCX/bin/ucx_info -c | grep ^UCX_RNDV_THRESH="
+    run -0 log_in "$1" "$query"
+    never_says value:77 THRESH=12345
+    mkdir -p "$1"/etc/hpc/rocm5/{openmpi,ucx}
+    echo "pml_ucx_priority = 77" >"$1/etc/hpc/rocm5/openmpi/openmpi-mca-params.conf"
+    echo "UCX_RNDV_THRESH=12345" >"$1/etc/hpc/rocm5/ucx/ucx.conf"
+    run -0 log_in "$1" "$query"
+    rm -r "$1/etc/hpc"
+    says value:77 THRESH=12345
+    [ -f "$1$MPI/share/samples/openmpi-mca-params.conf" ]
+}
+
+# A node whose apt reaches the host's Debian archive, and has nothing else installed.
+new_apt_node() {
+    local suite
+    new_node "$1" "$2"
+    suite=$(sed -n 's/^VERSION_CODENAME=//p' "$1/usr/lib/os-release")
+    echo "deb $(debian_archive) $suite main" >"$1/etc/apt/sources.list"
+    apt-config dump --no-empty Acquire::http Acquire::https >"$1/etc/apt/apt.conf.d/proxy"
+    cp -L /etc/resolv.conf /etc/hosts "$1/etc/"
+    on_node "$1" --network apt-get update -qq
+}
+
+# apt_install NODE PACKAGES WORD...: WORDs are apt's, with the files of PACKAGES in /mnt.
+apt_install() {
+    on_node "$1" --network --mount "$2" /mnt env DEBIAN_FRONTEND=noninteractive bash -c \
+        "apt-get install -y -qq --no-install-recommends -o Dpkg::Options::=--force-unsafe-io ${*:3}"
+}
+
+# only_overridden OVERRIDES: each line of the last `run` matches one of that file's regexes.
+only_overridden() {
+    local left
+    left=$(grep -vEf <(grep -v '^#\|^$' "$1") <<<"$output" || true)
+    [ -z "$left" ] || { echo "not overridden: $left" >&2 && return 1; }
+}

@@ -1,0 +1,108 @@
+#!/usr/bin/env bats
+# UCX and Open MPI with ROCm, as debs. The tests follow one node from clean to clean.
+# shellcheck disable=SC2016 # the node's shell expands these
+
+load ../lib/common
+load ../lib/real
+
+setup_file() {
+    [ -n "$(debian_archive)" ] || return 0
+    isolate_real
+    make --no-print-directory -C "$PROJECT" demo DISTRO=debian12 SITE=restricted >demo.txt 2>&3
+    export PACKAGES=$HPCPKG_OUT/debian12/x86_64/mpi-debian-rocm5-2026.12/packages
+    export NODE=$BATS_FILE_TMPDIR/node
+    new_apt_node "$NODE" debian12
+    cp -a "$NODE" second-node
+}
+
+setup() {
+    need_debian_archive
+    cd "$BATS_FILE_TMPDIR" || return
+}
+
+installed() { on_node "$NODE" dpkg-query --show --showformat '${Package} '; }
+
+@test "make demo ends with the packages, and how to install and load them" {
+    run -0 cat demo.txt
+    says hpc-{ucx-rocm5-1.13.1{,-dev,-gpu}_1.13.1,openmpi-rocm5-5.0.7{,-dev,-gpu,-doc}_5.0.7}-1.debian12_amd64.deb \
+        hpc-stack-mpi-debian-rocm5-2026.12{,-runtime}_2026.12-1.debian12_amd64.deb \
+        "sudo apt install $PACKAGES/*.deb" "module load $MODULE"
+}
+
+@test "configure knew every flag" {
+    run -1 grep -r "unrecognized options" "$PACKAGES/../logs"
+}
+
+@test "the runtime installs on a clean Debian 12, without compilers or GPU libraries" {
+    apt_install "$NODE" "$PACKAGES" "$RUNTIME_DEBS"
+    run -0 installed
+    says " hpc-openmpi-rocm5-5.0.7 " " libibverbs1 " " librdmacm1 "
+    never_says " gcc " libamdhip libhsa "-gpu "
+    run -0 log_in "$NODE" "$MPI/bin/mpirun -n 2 --oversubscribe echo up"
+    [ "$output" = $'up\nup' ]
+}
+
+@test "every feature that was asked for is there" {
+    has_every_feature "$NODE"
+}
+
+@test "a setting in /etc/hpc takes effect" {
+    reads_site_settings "$NODE"
+}
+
+@test "-dev brings the compilers that its wrappers call" {
+    apt_install "$NODE" "$PACKAGES" '/mnt/*-dev_*.deb' lmod
+    run -0 installed
+    says " gcc " " g++ " " gfortran "
+    never_says libamdhip libhsa
+}
+
+@test "under Lmod, C, C++ and Fortran programs run quietly on 4 ranks over UCX" {
+    runs_quietly "$NODE" "module load $MODULE" mpicc ring.c
+    runs_quietly "$NODE" "module load $MODULE" "mpicxx -x c++" ring.c
+    runs_quietly "$NODE" "module load $MODULE" mpifort sum.f90
+}
+
+@test "an OpenSHMEM program runs" {
+    runs_quietly "$NODE" "module load $MODULE" oshcc shmem.c
+}
+
+@test "the module loads its UCX, and keeps the bundled libraries off LD_LIBRARY_PATH" {
+    run -0 log_in "$NODE" "module load $MODULE"'
+        echo "$LD_LIBRARY_PATH $UCX_HOME $UCX_DIR $MPI_HOME $MPI_ROOT $SHMEM_HOME $MPICC $MPICXX $MPIFC"'
+    [ "$output" = "$MPI/lib:$UCX/lib $UCX $UCX $MPI $MPI $MPI $MPI/bin/mpicc $MPI/bin/mpicxx $MPI/bin/mpifort" ]
+}
+
+@test "programs run with no module loaded" {
+    runs_without_environment "$NODE"
+}
+
+@test "under Environment Modules, C and Fortran programs run quietly on 4 ranks over UCX" {
+    apt_install second-node "$PACKAGES" environment-modules "$RUNTIME_DEBS" '/mnt/*-dev_*.deb'
+    runs_quietly second-node "module load $MODULE" mpicc ring.c
+    runs_quietly second-node "module load $MODULE" mpifort sum.f90
+}
+
+@test "the whole stack brings ROCm's libraries, and the plug-ins load against them" {
+    apt_install "$NODE" "$PACKAGES" '/mnt/*.deb'
+    run -0 installed
+    says " libamdhip64-5 " " libhsa-runtime64-1 "
+    run -0 log_in "$NODE" "$MPI/bin/ompi_info --parsable"
+    says mca:accelerator:rocm:
+    run -0 log_in "$NODE" "LD_BIND_NOW=1 LD_DEBUG=files $UCX/bin/ucx_info -d 2>&1 | grep 'calling init'"
+    says "$UCX/lib/ucx/libuct_rocm.so" libhsa-runtime64.so.1
+}
+
+@test "removal leaves nothing" {
+    [ -d "$NODE$MPI" ]
+    on_node "$NODE" apt-get remove -y -qq 'hpc-*'
+    run -0 find "$NODE" -mindepth 1 '(' -path "$NODE/opt/*" -o -name '*hpc-*' -o -name hpc ')'
+    [ -z "$output" ]
+}
+
+@test "lintian finds no error but those overridden" {
+    need_program lintian
+    run lintian --display-level '=error' --tag-display-limit 0 --allow-root "$PACKAGES"/*.deb
+    says dir-or-file-in-opt
+    only_overridden "$PROJECT/tests/real/lintian-overrides.txt"
+}
