@@ -38,8 +38,10 @@ if {[llength [info commands depends-on]]} {
 prepend-path {{variable}} "{{value}}"
 {{/prepend}}
 {{#has-manual}}
-# An empty entry stands for the system's pages.
-append-path MANPATH ""
+# An empty entry stands for the system's pages. Lmod would unload it even if it was there before.
+if {[module-info mode load] || ![info exists env(LMOD_CMD)]} {
+    append-path MANPATH ""
+}
 {{/has-manual}}
 {{#set}}
 setenv {{variable}} "{{value}}"
