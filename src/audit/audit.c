@@ -104,7 +104,7 @@ static gboolean names_build_folder(const Audit *audit, const char *text)
 {
     g_autofree char *cache = g_strconcat(audit->cache, "/", NULL);
     return strstr(text, BUILD_TOP) || strstr(text, cache) ||
-           text_matches(text, "/stubs(/|[\\s\"';]|$)");
+           text_matches(text, "/stubs(/|[\\s\"';:,)]|$)");
 }
 
 static char *read_shebang(const char *path)
