@@ -100,6 +100,7 @@ const ElfFile *elf_read(Arena *arena, const char *path)
         return NULL;
     ElfFile *file = arena_new0(arena, ElfFile);
     *file = (ElfFile){.is_64_bit = gelf_getclass(elf) == ELFCLASS64,
+                      .machine = header.e_machine,
                       .needs = arena_list(arena),
                       .run_paths = arena_strings(arena),
                       .versions = arena_strings(arena)};

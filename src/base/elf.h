@@ -10,6 +10,7 @@ typedef struct {
 typedef struct {
     const char *soname;
     gboolean is_64_bit;
+    int machine;          /* EM_... */
     GPtrArray *needs;     /* ElfNeeds */
     GPtrArray *run_paths; /* DT_RUNPATH if there is one, else DT_RPATH */
     GPtrArray *versions;  /* the symbol versions that it defines */

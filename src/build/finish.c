@@ -130,6 +130,12 @@ static gboolean mend_sdk_paths(const Finishing *finishing, const TreeItem *item,
     return TRUE;
 }
 
+static gboolean is_for_this_cpu(Arena *arena, const ElfFile *elf)
+{
+    const ElfFile *own = elf_read(arena, "/proc/self/exe");
+    return !own || own->machine == elf->machine;
+}
+
 static gboolean finish_item(const Finishing *finishing, const TreeItem *item, GPtrArray *to_strip,
                             GError **error)
 {
@@ -147,7 +153,7 @@ static gboolean finish_item(const Finishing *finishing, const TreeItem *item, GP
     if (!elf)
         return TRUE;
     /* Anything else, such as GPU code, is not for this strip. */
-    if (elf->needs->len || elf->soname)
+    if (is_for_this_cpu(finishing->plan->arena, elf))
         strings_addf(to_strip, BUILD_STAGE "/%s", item->name);
     return mend_run_paths(finishing, item->path, elf, error);
 }
