@@ -30,7 +30,8 @@ static gboolean apply_patches(const SourceJob *job, Workshop *workshop, GError *
         g_autoptr(GPtrArray) argv = strings_new();
         strings_add(argv, "patch", "-p1", "--batch", "--forward", "--no-backup-if-mismatch",
                     "--input", inside, NULL);
-        if (!workshop_run(workshop, "patch", &(Process){.argv = argv}, error))
+        g_autofree char *phase = g_strconcat("patch ", name, NULL);
+        if (!workshop_run(workshop, phase, &(Process){.argv = argv}, error))
             return FALSE;
     }
     return TRUE;
