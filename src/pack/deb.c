@@ -81,7 +81,7 @@ static gboolean add_tar(const Packing *packing, const char *stem, ArchiveContent
 {
     const Plan *plan = packing->builder->plan;
     contents.compression = plan->distro->compression;
-    contents.time = plan->selection.timestamp;
+    contents.time = packing->package->time;
     contents.path = arena_printf(plan->arena, "%s/%s.tar.%s", packing->folder, stem,
                                  text_is(contents.compression, "xz") ? "xz" : "gz");
     struct stat status;
@@ -128,10 +128,8 @@ static gboolean write_deb(const Packing *packing, GError **error)
     /* The format's order: debian-binary, control, data. */
     list_sort_by_name(members);
     g_ptr_array_insert(members, 0, generated_file(arena, "/debian-binary", "2.0\n"));
-    return archive_create(&(ArchiveContents){.path = packing->path,
-                                             .time = plan->selection.timestamp,
-                                             .files = members},
-                          error);
+    return archive_create(
+        &(ArchiveContents){.path = packing->path, .time = package.time, .files = members}, error);
 }
 
 const Writer deb_writer = {(const char *const[]){CONTROL_TEMPLATE, COPYRIGHT_TEMPLATE, NULL},

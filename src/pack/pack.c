@@ -81,7 +81,7 @@ static char *key_of(const Plan *plan, const Package *package, GError **error)
     digest_add(digest, PACKAGE_FORMAT);
     digest_add(digest, package->file_name);
     digest_add(digest, plan->distro->compression);
-    digest_add_number(digest, plan->selection.timestamp);
+    digest_add_number(digest, package->time);
     digest_add_strings(digest, plan->defaults->system_folders);
     add_model(digest, package);
     for (const char *const *name = writer_for(plan)->templates; *name; name++) {

@@ -12,6 +12,8 @@
 #define OWN_LICENSE "CC0-1.0"
 /* Raise it with any change to templates/modulepath.*. */
 #define MODULEPATH_VERSION "1"
+/* 2026-01-01, whatever SOURCE_DATE_EPOCH says: every build must give it the same bytes. */
+#define MODULEPATH_TIME 1767225600
 
 enum { PREFIX_TAG_LENGTH = 8 };
 
@@ -30,6 +32,7 @@ static Package *add_package(Model *model, const char *name, const char *version,
     *package = (Package){.name = name,
                          .version = arena_take(arena, version_for_package(version)),
                          .release = release,
+                         .time = model->plan->selection.timestamp,
                          .license = OWN_LICENSE,
                          .files = arena_list(arena),
                          .license_files = arena_list(arena),
@@ -236,6 +239,7 @@ static Package *add_modulepath(Model *model, GError **error)
             ? "hpc-modulepath"
             : arena_printf(arena, "hpc-modulepath-%s", tag_for_path(arena, plan->prefix));
     Package *package = add_package(model, name, MODULEPATH_VERSION, "1");
+    package->time = MODULEPATH_TIME;
     package->fits_any_architecture = TRUE;
     package->summary = "Module search path for the HPC stacks";
     package->description =

@@ -14,6 +14,7 @@ typedef struct {
     const char *name;
     const char *version;
     const char *release;
+    gint64 time; /* of the package and of every file in it */
     gboolean fits_any_architecture;
     const char *summary;
     const char *description;

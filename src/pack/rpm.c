@@ -64,11 +64,21 @@ static void add_entry(Json *list, const char *name, const char *flag)
         json_set_flag(item, flag, TRUE);
 }
 
+/* rpm takes a line for a comment or a directive however far it is indented, and has no quoting
+ * against that. A no-break space is no indentation to it. */
+static char *protect_lines(const char *text)
+{
+    g_autoptr(GRegex) regex = g_regex_new("^(?=[ \\t]*[#%])", G_REGEX_MULTILINE, 0, NULL);
+    return g_regex_replace_literal(regex, text, -1, 0, "\u00a0", 0, NULL);
+}
+
 static const char *render_spec(const Plan *plan, const Package *package, GError **error)
 {
     g_autoptr(Json) values = package_describe(package);
     g_autoptr(GPtrArray) requirements = relations(package->requirements);
     g_autoptr(GPtrArray) provides = relations(package->provides);
+    g_autofree char *description = protect_lines(package->description);
+    json_set(values, "description", description);
     add_libraries(package, requirements);
     json_set_strings(values, "requires", requirements);
     json_set_strings(values, "provides", provides);
@@ -143,12 +153,12 @@ static gboolean write_rpm(const Packing *packing, GError **error)
         return FALSE;
     FOR_EACH (const StagedFile, file, packing->package->files) {
         g_autofree char *path = path_join(contents, file->name);
-        if (!place_file(file, path, plan->selection.timestamp, error))
+        if (!place_file(file, path, packing->package->time, error))
             return FALSE;
     }
     g_autoptr(Sandbox) sandbox = sandbox_new(SANDBOX_HOST_TOOLS, "/");
     sandbox_mount(sandbox, packing->folder, BUILD_WORK, MOUNT_WRITABLE);
-    strings_addf(sandbox->env, "SOURCE_DATE_EPOCH=%" G_GINT64_FORMAT, plan->selection.timestamp);
+    strings_addf(sandbox->env, "SOURCE_DATE_EPOCH=%" G_GINT64_FORMAT, packing->package->time);
     g_autoptr(GPtrArray) argv = rpmbuild_command(plan);
     g_autofree char *written = path_join(packing->folder, RPM_FILE);
     return sandbox_run(sandbox, &(Process){.argv = argv, .log = packing->log}, error) &&
