@@ -6,8 +6,15 @@ installer: dnf install
 os-version: "9"
 architectures: {x86_64: x86_64}
 
+mirrors:
+  amd: https://repo.radeon.com/rocm
+
+# Modular packages. EL9 has no default streams, so dnf does not see any of them either.
+skip-releases: ["*.module[+_]*"]
+
+# coreutils, glibc-minimal-langpack and libcurl-minimal each settle a choice between providers.
 base: [bash, coreutils, diffutils, filesystem, findutils, gawk, glibc-minimal-langpack, grep, gzip,
-       sed, setup, tar, util-linux-core]
+       libcurl-minimal, sed, setup, tar, util-linux-core]
 
 library-folders: [/lib64, /usr/lib64]
 
@@ -22,7 +29,8 @@ packages:
   cmake: [cmake]
   autotools: [autoconf, automake, libtool, m4]
   pkg-config: [pkgconf-pkg-config]
-  perl: [perl-interpreter]
+  # Perl's core modules are packages of their own; Open MPI's scripts use these.
+  perl: [perl-interpreter, perl-Data-Dumper, perl-Getopt-Long]
   flex: [flex]
   numa: [numactl-devel]
   verbs: [rdma-core-devel]
@@ -66,6 +74,10 @@ sdks:
     repos:
       rocm:
         url: https://repo.radeon.com/rocm/el9/6.4.3/main
+        key-url: https://repo.radeon.com/rocm/rocm.gpg.key
+        key-fingerprint: CA8BB4727A47B4D09B4EE8969386B48A1A693C5C
+        # AMD promises signatures on its packages alone.
+        allow-unsigned-metadata: true
     packages: [hip-devel, hip-runtime-amd, hsa-rocr, hsa-rocr-devel, rocm-core]
     version-from: rocm-core
     include: /opt/rocm-6.4.3/include

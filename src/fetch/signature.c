@@ -3,11 +3,13 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/list.h"
+#include "base/text.h"
 
 #include <gpgme.h>
 
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC(gpgme_ctx_t, gpgme_release, NULL)
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC(gpgme_data_t, gpgme_data_release, NULL)
+G_DEFINE_AUTO_CLEANUP_FREE_FUNC(gpgme_key_t, gpgme_key_unref, NULL)
 
 static gboolean check(gpgme_error_t status, const char *what, GError **error)
 {
@@ -62,6 +64,24 @@ static gboolean judge(gpgme_ctx_t context, const char *what, GError **error)
                             what, problem);
 }
 
+static gboolean verify(gpgme_ctx_t context, gpgme_data_t signature, gpgme_data_t signed_file,
+                       gpgme_data_t plain, const char *what, GError **error)
+{
+    if (check(gpgme_op_verify(context, signature, signed_file, plain), what, error))
+        return judge(context, what, error);
+    error_advise(error, "Check that the mirror serves the file itself, not a login page.");
+    return FALSE;
+}
+
+static char *take_text(gpgme_data_t data)
+{
+    size_t size = 0;
+    char *bytes = gpgme_data_release_and_get_mem(data, &size);
+    char *text = g_strndup(bytes ? bytes : "", size);
+    gpgme_free(bytes);
+    return text;
+}
+
 char *signature_open(const char *path, const GPtrArray *keys, const char *scratch, const char *what,
                      GError **error)
 {
@@ -69,17 +89,44 @@ char *signature_open(const char *path, const GPtrArray *keys, const char *scratc
     g_auto(gpgme_data_t) signed_file = NULL;
     g_auto(gpgme_data_t) plain = NULL;
     if (!context || !check(gpgme_data_new_from_file(&signed_file, path, 1), what, error) ||
-        !check(gpgme_data_new(&plain), what, error))
+        !check(gpgme_data_new(&plain), what, error) ||
+        !verify(context, signed_file, NULL, plain, what, error))
         return NULL;
-    if (!check(gpgme_op_verify(context, signed_file, NULL, plain), what, error)) {
-        error_advise(error, "Check that the mirror serves the file itself, not a login page.");
+    return take_text(g_steal_pointer(&plain));
+}
+
+gboolean signature_check(const char *path, const char *signature, const GPtrArray *keys,
+                         const char *scratch, const char *what, GError **error)
+{
+    g_auto(gpgme_ctx_t) context = keyring_new(keys, scratch, error);
+    g_auto(gpgme_data_t) signed_file = NULL;
+    g_auto(gpgme_data_t) detached = NULL;
+    return context && check(gpgme_data_new_from_file(&signed_file, path, 1), what, error) &&
+           check(gpgme_data_new_from_file(&detached, signature, 1), what, error) &&
+           verify(context, detached, signed_file, NULL, what, error);
+}
+
+char *signature_pick_key(const char *path, const char *fingerprint, const char *scratch,
+                         const char *what, GError **error)
+{
+    g_auto(gpgme_ctx_t) context = keyring_new(NULL, scratch, error);
+    g_auto(gpgme_data_t) file = NULL;
+    g_auto(gpgme_data_t) picked = NULL;
+    g_auto(gpgme_key_t) key = NULL;
+    if (!context)
         return NULL;
-    }
-    if (!judge(context, what, error))
+    /* gpg also finds a key by a subkey, and anyone can attach the pinned key to their own. */
+    if (gpgme_data_new_from_file(&file, path, 1) || gpgme_op_import(context, file) ||
+        gpgme_get_key(context, fingerprint, &key, 0) || !text_is(key->subkeys->fpr, fingerprint))
+        return fail_null(error, ERROR_STEP,
+                         "%s does not hold the pinned key %s\nCheck the mirror. If the key has "
+                         "been replaced, confirm the new one with its owner and change "
+                         "'key-fingerprint' in the distro's file.",
+                         what, fingerprint);
+    gpgme_set_armor(context, 1);
+    if (!check(gpgme_data_new(&picked), what, error) ||
+        !check(gpgme_op_export(context, fingerprint, GPGME_EXPORT_MODE_MINIMAL, picked), what,
+               error))
         return NULL;
-    size_t size = 0;
-    char *bytes = gpgme_data_release_and_get_mem(g_steal_pointer(&plain), &size);
-    char *text = g_strndup(bytes ? bytes : "", size);
-    gpgme_free(bytes);
-    return text;
+    return take_text(g_steal_pointer(&picked));
 }

@@ -7,3 +7,11 @@
  * part. */
 char *signature_open(const char *path, const GPtrArray *keys, const char *scratch, const char *what,
                      GError **error);
+
+/* Likewise for a file whose signature is in another. */
+gboolean signature_check(const char *path, const char *signature, const GPtrArray *keys,
+                         const char *scratch, const char *what, GError **error);
+
+/* The one key with that fingerprint, armoured, out of a key file that may hold others. */
+char *signature_pick_key(const char *path, const char *fingerprint, const char *scratch,
+                         const char *what, GError **error);

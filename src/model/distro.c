@@ -16,13 +16,17 @@ enum { MOST_ANCESTORS = 8 };
 static const Form form_format = {"^(rpm|deb)$", "rpm or deb"};
 static const Form form_compression = {"^(xz|gzip)$", "xz or gzip"};
 static const Form form_dist = {"^[a-z][a-z0-9.]*$", "lower-case letters, digits and dots"};
+static const Form form_fingerprint = {"^[0-9A-F]{40}$", "40 upper-case hex digits, without spaces"};
 
 /* clang-format off */
 static const Schema repo_schema = {SCHEMA(Repo,
     FIELD(Repo, "url", TEXT, url, .required = TRUE, .form = &form_url),
     FIELD(Repo, "suite", TEXT, suite),
     FIELD(Repo, "components", STRINGS, components),
-    FIELD(Repo, "keys", STRINGS, keys))};
+    FIELD(Repo, "keys", STRINGS, keys),
+    FIELD(Repo, "key-url", TEXT, key_url, .form = &form_url),
+    FIELD(Repo, "key-fingerprint", TEXT, key_fingerprint, .form = &form_fingerprint),
+    FIELD(Repo, "allow-unsigned-metadata", FLAG, may_be_unsigned))};
 
 static const Schema sdk_schema = {SCHEMA(SdkPackages,
     FIELD(SdkPackages, "repos", MAP, repos, .form = &form_name, .schema = &repo_schema),
@@ -51,6 +55,7 @@ static const Schema distro_schema = {SCHEMA(Distro,
     FIELD(Distro, "values", PAIRS, values),
     FIELD(Distro, "mirrors", PAIRS, mirrors, .form = &form_name),
     FIELD(Distro, "repos", MAP, repos, .form = &form_name, .schema = &repo_schema),
+    FIELD(Distro, "skip-releases", STRINGS, skipped_releases),
     FIELD(Distro, "base", STRINGS, base),
     FIELD(Distro, "library-folders", STRINGS, library_folders),
     FIELD(Distro, "packages", PAIRS, packages),

@@ -8,7 +8,10 @@ typedef struct {
     const char *url;
     const char *suite;
     GPtrArray *components;
-    GPtrArray *keys; /* files in deps/keys */
+    GPtrArray *keys;     /* files in deps/keys */
+    const char *key_url; /* of one more key, which is taken by its fingerprint */
+    const char *key_fingerprint;
+    gboolean may_be_unsigned; /* an rpm repository's metadata; never its packages */
 } Repo;
 
 /* How a GPU SDK is had as packages. They are unpacked, not installed, so roots are shared between
@@ -45,7 +48,8 @@ typedef struct {
     GPtrArray *values;        /* Pairs, for {{...}} in this file */
     GPtrArray *mirrors;       /* Pairs: names for the starts of URLs */
     GPtrArray *repos;
-    GPtrArray *base; /* in every native root */
+    GPtrArray *skipped_releases; /* globs: rpm packages of such a release are never chosen */
+    GPtrArray *base;             /* in every native root */
     GPtrArray *library_folders;
     GPtrArray *packages; /* Pairs: abstract names and the distro's */
     GPtrArray *sdks;     /* SdkPackages */

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/tree.h"
 #include "model/lock.h"
+#include "resolve/keys.h"
 #include "resolve/metadata.h"
 
 #define Repo SolvRepo
@@ -19,12 +20,18 @@ struct Index {
     Arena *arena;
     const Distro *distro;
     Pool *pool;
+    const Fetcher *fetcher;
+    const GPtrArray *repos;
+    gboolean knows_all_files;
 };
 
 Download repo_download(Arena *arena, const Repo *repo, const char *path, const char *sha256)
 {
+    /* Object stores behind rpm mirrors read the plus in gcc-c++ as a space. An apt repository, one
+     * with a suite, may be fetched by apt, which escapes for itself. */
+    g_autofree char *escaped = repo->suite ? g_strdup(path) : g_uri_escape_string(path, "/", FALSE);
     return (Download){
-        .url = arena_take(arena, path_join(repo->url, path)),
+        .url = arena_take(arena, path_join(repo->url, escaped)),
         .sha256 = sha256,
         .unreachable = ERROR_MIRROR_UNREACHABLE,
         .advice = arena_printf(arena, "Another mirror is named with --mirror %s=URL.", repo->name)};
@@ -39,29 +46,22 @@ void index_free(Index *index)
 static gboolean load_repo(Index *index, const Catalog *catalog, const Fetcher *fetcher,
                           const Repo *repo, GError **error)
 {
-    g_autoptr(GPtrArray) keys = strings_new();
-    FOR_EACH (const char, name, repo->keys) {
-        const char *path = catalog_find(catalog, DATA_KEY, name, error);
-        if (!path)
-            return FALSE;
-        strings_add(keys, path, NULL);
-    }
+    g_autoptr(GPtrArray) keys = repo_keys(catalog, fetcher, repo, KEYS_FRESH, error);
     g_autofree char *work = cache_path(fetcher->cache, "work", NULL);
-    g_autoptr(Scratch) scratch = scratch_new(work, error);
+    g_autoptr(Scratch) scratch = keys ? scratch_new(work, error) : NULL;
     if (!scratch)
         return FALSE;
     MetadataRequest request = {fetcher, index->distro, repo, keys, scratch};
-    if (!distro_is_deb(index->distro))
-        return fail(error, ERROR_MIRROR_UNREACHABLE, "this hpcpkg cannot read %s's repositories",
-                    index->distro->name);
-    return metadata_read_apt(&request, repo_create(index->pool, repo->name), error);
+    SolvRepo *into = repo_create(index->pool, repo->name);
+    return distro_is_deb(index->distro) ? metadata_read_apt(&request, into, error)
+                                        : metadata_read_rpm(&request, into, error);
 }
 
 Index *index_load(const Catalog *catalog, const Fetcher *fetcher, const Distro *distro,
                   const GPtrArray *repos, GError **error)
 {
     g_autoptr(Index) index = g_new0(Index, 1);
-    *index = (Index){catalog->arena, distro, pool_create()};
+    *index = (Index){catalog->arena, distro, pool_create(), fetcher, repos, distro_is_deb(distro)};
     if (pool_setdisttype(index->pool, distro_is_deb(distro) ? DISTTYPE_DEB : DISTTYPE_RPM) < 0)
         return fail_null(error, ERROR_INPUT,
                          "this host's libsolv cannot solve %s packages, which %s has\nBuild on "
@@ -132,6 +132,40 @@ static void explain(const Index *index, Solver *solver, GError **error)
                  "A mirror in the middle of an update does this: try again, or use another.");
 }
 
+static gboolean misses_a_file(const Index *index, Solver *solver)
+{
+    g_auto(Queue) rules;
+    queue_init(&rules);
+    solver_findallproblemrules(solver, 1, &rules);
+    for (int i = 0; i < rules.count; i++) {
+        Id dependency = 0;
+        if (solver_ruleinfo(solver, rules.elements[i], NULL, NULL, &dependency) ==
+                SOLVER_RULE_PKG_NOTHING_PROVIDES_DEP &&
+            text_matches(pool_dep2str(index->pool, dependency), "(^|[ (])/"))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* The full lists are many times larger than the rest, which has the files that are commonly
+ * required. */
+static gboolean learn_all_files(Index *index, GError **error)
+{
+    Pool *pool = index->pool;
+    for (Id id = 1; id < pool->nrepos; id++) {
+        SolvRepo *into = pool_id2repo(pool, id);
+        MetadataRequest request = {.fetcher = index->fetcher,
+                                   .distro = index->distro,
+                                   .repo = list_find(index->repos, into->name)};
+        if (!metadata_read_rpm_files(&request, into, error))
+            return FALSE;
+    }
+    index->knows_all_files = TRUE;
+    pool_addfileprovides(pool);
+    pool_createwhatprovides(pool);
+    return TRUE;
+}
+
 GPtrArray *index_solve(Index *index, const GPtrArray *names, GError **error)
 {
     g_auto(Queue) jobs;
@@ -149,6 +183,10 @@ GPtrArray *index_solve(Index *index, const GPtrArray *names, GError **error)
     g_autoptr(Solver) solver = solver_create(index->pool);
     solver_set_flag(solver, SOLVER_FLAG_IGNORE_RECOMMENDED, 1);
     if (solver_solve(solver, &jobs) > 0) {
+        if (!index->knows_all_files && misses_a_file(index, solver)) {
+            g_clear_pointer(&solver, solver_free);
+            return learn_all_files(index, error) ? index_solve(index, names, error) : NULL;
+        }
         explain(index, solver, error);
         return NULL;
     }

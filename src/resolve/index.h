@@ -3,7 +3,7 @@
 #include "fetch/fetch.h"
 #include "model/distro.h"
 
-/* The packages of some repositories, from their signed metadata. */
+/* The packages of some repositories, from their metadata. */
 typedef struct Index Index;
 
 Index *index_load(const Catalog *catalog, const Fetcher *fetcher, const Distro *distro,

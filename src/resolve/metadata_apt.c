@@ -11,7 +11,6 @@
 
 #define Repo SolvRepo
 #include <solv/repo_deb.h>
-#include <solv/solv_xfopen.h>
 #undef Repo
 
 static char *read_release(const MetadataRequest *request, GError **error)
@@ -45,24 +44,9 @@ static char *listed_sha256(const char *release, const char *name)
     return text_capture(release, regex);
 }
 
-static gboolean read_packages(const MetadataRequest *request, const char *name, const char *sha256,
-                              SolvRepo *into, GError **error)
+static int parse_packages(SolvRepo *into, FILE *file)
 {
-    g_autofree char *path = path_join("dists", request->repo->suite, name);
-    Download download = repo_download(request->fetcher->arena, request->repo, path, sha256);
-    g_autoptr(GPtrArray) downloads = g_ptr_array_new();
-    g_ptr_array_add(downloads, &download);
-    if (!fetch_all(request->fetcher, downloads, NULL, error))
-        return FALSE;
-    FILE *raw = fopen(download.path, "rbe");
-    FILE *file = raw ? solv_xfopen_fd(name, dup(fileno(raw)), "r") : NULL;
-    gboolean is_read = file && repo_add_debpackages(into, file, 0) == 0;
-    if (file)
-        fclose(file);
-    if (raw)
-        fclose(raw);
-    return is_read || fail(error, ERROR_STEP, "cannot read %s\nRemove %s, and try again.", path,
-                           download.path);
+    return repo_add_debpackages(into, file, 0);
 }
 
 static gboolean read_component(const MetadataRequest *request, const char *release,
@@ -74,8 +58,9 @@ static gboolean read_component(const MetadataRequest *request, const char *relea
         g_autofree char *name =
             g_strdup_printf("%s/binary-%s/Packages%s", component, architecture, suffixes[i]);
         g_autofree char *sha256 = listed_sha256(release, name);
+        g_autofree char *path = path_join("dists", request->repo->suite, name);
         if (sha256)
-            return read_packages(request, name, sha256, into, error);
+            return metadata_parse(request, path, sha256, parse_packages, into, error);
     }
     return fail(
         error, ERROR_STEP,

@@ -55,6 +55,8 @@ static GPtrArray *solve_native(Resolver *resolver, const Sdk *sdk G_GNUC_UNUSED,
     g_autoptr(GPtrArray) names = strings_new();
     strings_merge(names, plan->distro->base);
     strings_merge(names, plan->wanted);
+    if (index && !distro_is_deb(plan->distro))
+        return index_solve(index, names, error);
     const GPtrArray *base = index ? index_solve(index, plan->distro->base, error) : NULL;
     GPtrArray *packages = base ? index_solve(index, names, error) : NULL;
     FOR_EACH (LockedPackage, package, packages)
@@ -88,6 +90,10 @@ static void add_repos(Digest *question, const Plan *plan, const GPtrArray *repos
         digest_add(question, repo->suite);
         digest_add_strings(question, repo->components);
         digest_add_strings(question, repo->keys);
+        if (repo->key_fingerprint)
+            digest_add(question, repo->key_fingerprint);
+        if (repo->may_be_unsigned)
+            digest_add(question, "may be unsigned");
         FOR_EACH (const Pair, mirror, plan->mirrors) {
             g_autofree char *url = text_redact(mirror->text);
             if (path_below(repo->url, mirror->name))

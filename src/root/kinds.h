@@ -16,6 +16,7 @@ typedef struct {
 } RootDraft;
 
 gboolean root_fill_deb(const RootDraft *draft, GError **error);
+gboolean root_fill_rpm(const RootDraft *draft, GError **error);
 gboolean root_fill_portable(const RootDraft *draft, GError **error);
 
 void sdk_add_downloads(const Plan *plan, const Sdk *sdk, const char *cache, GPtrArray *downloads);

@@ -9,10 +9,16 @@
 #include "root/abi.h"
 #include "root/accounts.h"
 #include "root/kinds.h"
+#include "root/rpm_check.h"
 
 gboolean root_check_host(const Plan *plan, GError **error)
 {
-    return plan->root_kind != ROOT_PORTABLE || conda_require(error);
+    FOR_EACH (const Sdk, sdk, plan->sdks)
+        if (sdk->spec && !distro_is_deb(sdk->distro) && !rpm_require(error))
+            return FALSE;
+    if (plan->root_kind == ROOT_PORTABLE)
+        return conda_require(error);
+    return distro_is_deb(plan->distro) || rpm_require(error);
 }
 
 /* The distro's name is not in it, so distros with one portable toolchain share a root. */
@@ -53,6 +59,14 @@ static gboolean drop_special_modes(const char *tree, GError **error)
     return items != NULL;
 }
 
+static gboolean fill_tree(const RootDraft *draft, GError **error)
+{
+    if (draft->plan->root_kind == ROOT_PORTABLE)
+        return root_fill_portable(draft, error);
+    return distro_is_deb(draft->plan->distro) ? root_fill_deb(draft, error)
+                                              : root_fill_rpm(draft, error);
+}
+
 static gboolean fill(const char *entry, gpointer data, GError **error)
 {
     RootDraft draft = *(const RootDraft *)data;
@@ -62,8 +76,7 @@ static gboolean fill(const char *entry, gpointer data, GError **error)
     draft.log = arena_take(arena, path_join(entry, "log"));
     draft.abi = arena_list(arena);
     g_autofree char *abi_file = path_join(entry, ABI_FILE);
-    gboolean is_filled = draft.plan->root_kind == ROOT_PORTABLE ? root_fill_portable(&draft, error)
-                                                                : root_fill_deb(&draft, error);
+    gboolean is_filled = fill_tree(&draft, error);
     if (!is_filled)
         g_prefix_error(error, "cannot make the build root: ");
     return is_filled && drop_special_modes(draft.tree, error) &&

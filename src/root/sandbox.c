@@ -73,9 +73,14 @@ static gboolean has_mount_below(const Sandbox *sandbox, const char *folder)
     return FALSE;
 }
 
+static gboolean installs(const Sandbox *sandbox)
+{
+    return sandbox->kind == SANDBOX_INSTALL || sandbox->kind == SANDBOX_HOST_INSTALL;
+}
+
 static gboolean is_left_out(const Sandbox *sandbox, const char *inside)
 {
-    if (sandbox->kind == SANDBOX_HOST_TOOLS)
+    if (sandbox->kind == SANDBOX_HOST_TOOLS || sandbox->kind == SANDBOX_HOST_INSTALL)
         return !text_matches(inside, "^/(usr|etc|s?bin|lib(32|64)?)(/|$)");
     return text_matches(inside, "^/(proc|dev|sys|tmp)$");
 }
@@ -101,6 +106,17 @@ static void add_read_only_root(const Sandbox *sandbox, const char *folder, GPtrA
     }
 }
 
+static void add_mount(const Mount *mount, GPtrArray *argv)
+{
+    strings_add(argv, mount->mode == MOUNT_READ_ONLY ? "--ro-bind" : "--bind", mount->outside,
+                mount->inside, NULL);
+    if (mount->mode != MOUNT_ROOT)
+        return;
+    g_autofree char *proc = path_join(mount->inside, "proc");
+    g_autofree char *dev = path_join(mount->inside, "dev");
+    strings_add(argv, "--proc", proc, "--dev", dev, NULL);
+}
+
 static GPtrArray *bwrap_command(const Sandbox *sandbox, const Process *process, Fd filter,
                                 gboolean is_interactive)
 {
@@ -113,17 +129,18 @@ static GPtrArray *bwrap_command(const Sandbox *sandbox, const Process *process, 
         strings_add(argv, "--unshare-net", NULL);
     if (!is_interactive)
         strings_add(argv, "--new-session", NULL);
-    if (sandbox->kind == SANDBOX_INSTALL) {
-        strings_add(argv, "--cap-add", "CAP_DAC_OVERRIDE", "--cap-add", "CAP_SYS_CHROOT", "--bind",
-                    sandbox->root, "/", "--seccomp", NULL);
+    if (installs(sandbox)) {
+        strings_add(argv, "--cap-add", "CAP_DAC_OVERRIDE", "--cap-add", "CAP_SYS_CHROOT",
+                    "--seccomp", NULL);
         strings_addf(argv, "%d", filter);
-    } else {
-        add_read_only_root(sandbox, "/", argv);
     }
+    if (sandbox->kind == SANDBOX_INSTALL)
+        strings_add(argv, "--bind", sandbox->root, "/", NULL);
+    else
+        add_read_only_root(sandbox, "/", argv);
     strings_add(argv, "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", NULL);
     FOR_EACH (const Mount, mount, sandbox->mounts)
-        strings_add(argv, mount->mode == MOUNT_WRITABLE ? "--bind" : "--ro-bind", mount->outside,
-                    mount->inside, NULL);
+        add_mount(mount, argv);
     if (sandbox->kind != SANDBOX_INSTALL)
         strings_add(argv, "--remount-ro", "/", NULL);
 
@@ -146,7 +163,7 @@ static gboolean enter(const Sandbox *sandbox, const Process *process, int *attac
     if (process->passed_fds)
         g_array_append_vals(fds, process->passed_fds->data, process->passed_fds->len);
     g_auto(Fd) filter = -1;
-    if (sandbox->kind == SANDBOX_INSTALL) {
+    if (installs(sandbox)) {
         filter = accounts_filter(error);
         if (filter < 0)
             return FALSE;

@@ -11,6 +11,8 @@ typedef enum {
     SANDBOX_INSTALL,
     /* This host's programs and libraries, read-only, and none of its other folders. */
     SANDBOX_HOST_TOOLS,
+    /* The same, with the rights of SANDBOX_INSTALL, to install into a MOUNT_ROOT. */
+    SANDBOX_HOST_INSTALL,
 } SandboxKind;
 
 /* Inside there is no network, one UID, umask 022, and no variable but those set here. */
@@ -27,7 +29,11 @@ Sandbox *sandbox_new(SandboxKind kind, const char *root);
 void sandbox_free(Sandbox *sandbox);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sandbox, sandbox_free)
 
-typedef enum { MOUNT_READ_ONLY, MOUNT_WRITABLE } MountMode;
+typedef enum {
+    MOUNT_READ_ONLY,
+    MOUNT_WRITABLE,
+    MOUNT_ROOT, /* writable, with a /dev and a /proc for programs that chroot into it */
+} MountMode;
 void sandbox_mount(Sandbox *sandbox, const char *outside, const char *inside, MountMode mode);
 void sandbox_set(Sandbox *sandbox, const char *name, const char *value);
 void sandbox_start_in(Sandbox *sandbox, const char *folder);

@@ -8,6 +8,7 @@
 #include "resolve/resolve.h"
 #include "root/abi.h"
 #include "root/kinds.h"
+#include "root/rpm_check.h"
 
 typedef struct {
     const Plan *plan;
@@ -60,6 +61,9 @@ static gboolean unpack_all(const SdkRequest *request, const char *tree, GPtrArra
                            GError **error)
 {
     const Sdk *sdk = request->sdk;
+    if (!distro_is_deb(sdk->distro) &&
+        !rpm_check_packages(request->plan, request->cache, sdk->packages, sdk_repos(sdk), error))
+        return FALSE;
     g_autofree char *downloads = fetch_folder(request->cache);
     g_autoptr(GPtrArray) folders = strings_new();
     g_ptr_array_add(folders, g_strdup(sdk->spec->lib));

@@ -1,0 +1,71 @@
+#include "resolve/keys.h"
+
+#include "base/cache.h"
+#include "base/list.h"
+#include "base/tree.h"
+#include "fetch/signature.h"
+#include "resolve/index.h"
+
+static gboolean is_mirrored(const Fetcher *fetcher, const char *url)
+{
+    FOR_EACH (const Pair, mirror, fetcher->mirrors)
+        if (path_below(url, mirror->name))
+            return TRUE;
+    return FALSE;
+}
+
+/* The fingerprint vouches for the key, so it may come from anywhere. A mirror of the repository
+ * alone is asked first: a host that needs one seldom reaches the key's own URL. */
+static gboolean download_key(const Fetcher *fetcher, const Repo *repo, const char *path,
+                             GError **error)
+{
+    g_autofree char *name = g_path_get_basename(repo->key_url);
+    Download beside = repo_download(fetcher->arena, repo, name, NULL);
+    if (is_mirrored(fetcher, repo->url) && !is_mirrored(fetcher, repo->key_url) &&
+        fetch_fresh(fetcher, &beside, path, NULL))
+        return TRUE;
+    Download own = {.url = repo->key_url,
+                    .unreachable = ERROR_MIRROR_UNREACHABLE,
+                    .advice = arena_printf(fetcher->arena,
+                                           "That is the key of the repository %s. Name a mirror "
+                                           "with --mirror %s=URL, and put %s in its top folder.",
+                                           repo->name, repo->name, name)};
+    return fetch_fresh(fetcher, &own, path, error);
+}
+
+static gboolean fetch_key(const Fetcher *fetcher, const Repo *repo, const char *destination,
+                          GError **error)
+{
+    g_autofree char *work = cache_path(fetcher->cache, "work", NULL);
+    g_autoptr(Scratch) scratch = scratch_new(work, error);
+    g_autofree char *path = scratch ? path_join(scratch, "key") : NULL;
+    if (!path || !download_key(fetcher, repo, path, error))
+        return FALSE;
+    g_autofree char *what = g_strdup_printf("the key file of the repository %s", repo->name);
+    g_autofree char *key = signature_pick_key(path, repo->key_fingerprint, scratch, what, error);
+    return key && file_write(destination, key, error);
+}
+
+GPtrArray *repo_keys(const Catalog *catalog, const Fetcher *fetcher, const Repo *repo, KeysAge age,
+                     GError **error)
+{
+    if (!repo->key_url != !repo->key_fingerprint || (!repo->key_url && repo->keys->len == 0))
+        return fail_null(error, ERROR_INPUT,
+                         "the repository %s is not pinned to a key\nIn the distro's file, give it "
+                         "'keys', or both 'key-url' and 'key-fingerprint'.",
+                         repo->name);
+    g_autoptr(GPtrArray) keys = strings_new();
+    FOR_EACH (const char, name, repo->keys) {
+        const char *path = catalog_find(catalog, DATA_KEY, name, error);
+        if (!path)
+            return NULL;
+        strings_add(keys, path, NULL);
+    }
+    if (repo->key_url) {
+        g_autofree char *path = cache_path(fetcher->cache, "keys", repo->key_fingerprint);
+        if ((age == KEYS_FRESH || !path_exists(path)) && !fetch_key(fetcher, repo, path, error))
+            return NULL;
+        strings_add(keys, path, NULL);
+    }
+    return g_steal_pointer(&keys);
+}
