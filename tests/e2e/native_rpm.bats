@@ -1,0 +1,263 @@
+#!/usr/bin/env bats
+# Native roots and SDKs from rpm repositories: the shipped rocky9, against stand-in mirrors.
+
+load ../lib/common.bash
+load ../lib/rpm_repos.bash
+
+setup_file() {
+    export GNUPGHOME=$BATS_FILE_TMPDIR/gpg
+    mkdir -m 700 "$GNUPGHOME"
+    mkdir "$BATS_FILE_TMPDIR/made"
+    cd "$BATS_FILE_TMPDIR/made" || return
+    if command -v createrepo_c && command -v rpmsign; then
+        make_stand_ins 3>&-
+    fi
+}
+
+teardown_file() {
+    gpgconf --kill gpg-agent
+}
+
+setup() {
+    need_program createrepo_c
+    need_program rpmsign
+    isolate
+    # A root that another test has made would not be checked again.
+    rm -r "$HPCPKG_CACHE"
+    cp -r "$BATS_FILE_TMPDIR"/made/{amd,probe,rocky,specs} .
+    mirrors=(--mirror "rocky=file://$PWD/rocky" --mirror "amd=file://$PWD/amd")
+    launcher=()
+}
+
+teardown() {
+    [ -z "${server:-}" ] || kill "$server"
+}
+
+build() {
+    "${launcher[@]}" "$PROJECT/hpcpkg" build --distro rocky9 --specs specs --stack probe \
+        --source probe=probe "${mirrors[@]}" "$@"
+}
+
+# Sets `url` and `server`.
+serve() {
+    local port
+    mkfifo ready
+    python3 "$FIXTURES/serve.py" >ready 2>requests 3>&- &
+    server=$!
+    read -r port <ready
+    url=http://127.0.0.1:$port
+    export no_proxy=127.0.0.1
+}
+
+# reindex KEY FOLDER
+reindex() {
+    index "$2"
+    sign_index "$1" "$2"
+}
+
+package() {
+    echo out/rocky9/x86_64/*/packages/"$1"-1.0-1.el9.x86_64.rpm
+}
+
+nothing_was_unpacked() {
+    [ -z "$(find "$HPCPKG_CACHE" -path "*/$1/*")" ]
+}
+
+# Real metadata. Its BaseOS is years older than its AppStream, whose gcc it cannot satisfy.
+mirror_stream9() {
+    need_distro_data repodata/cs9-appstream
+    rm -r "$BASEOS" "$APPSTREAM"
+    cp -r --no-preserve=mode "$DISTRO_DATA/repodata/cs9-baseos" "$BASEOS"
+    cp -r --no-preserve=mode "$DISTRO_DATA/repodata/cs9-appstream" "$APPSTREAM"
+    sign_index distro "$BASEOS"
+    sign_index distro "$APPSTREAM"
+}
+
+@test "a recipe builds in a root of rpms, and its GPU package needs the SDK's" {
+    run -0 build --gpu rocm
+    says "the repository rocm does not sign its metadata" "the scriptlet %post(make-"
+    run -0 bsdtar -xOf "$(package hpc-probe-rocm6-1.0)" '*/share/note'
+    says "made by a scriptlet"
+    run -0 rpm --dbpath "$PWD/db" -qpR "$(package hpc-probe-rocm6-1.0)"
+    says "libc.so.6()(64bit)"
+    never_says hip
+    run -0 rpm --dbpath "$PWD/db" -qpR "$(package hpc-probe-rocm6-1.0-gpu)"
+    says hip-runtime-amd
+    never_says hsa-rocr
+
+    run -0 cat out/rocky9/x86_64/*/lock.yaml
+    says words.rpm
+    never_says module+el9
+    run -0 grep -A1 libc.so.6 "$HPCPKG_CACHE"/v1/roots/*/abi.yaml
+    says glibc
+
+    rm -r rocky amd
+    run -0 build --gpu rocm
+}
+
+@test "a user without privileges gets a root without setgid files, and can remove it" {
+    [ "$UID" != 0 ] || launcher=(unshare --map-user=1000 --map-group=1000)
+    run -0 build
+    [ -e "$(package hpc-probe-cpu-1.0)" ]
+    [ "$(stat -c %a "$HPCPKG_CACHE"/v1/roots/*/tree/usr/bin/write)" = 755 ]
+    "${launcher[@]}" rm -rf "$HPCPKG_CACHE"
+}
+
+@test "metadata signed by another key is refused, also where it need not be signed" {
+    sign_index stranger "$ROCM"
+    run -2 build --gpu rocm
+    says "bad signature on repodata/repomd.xml of the repository rocm" "none of the pinned keys"
+}
+
+@test "a mirror without the metadata's signature is refused" {
+    rm "$BASEOS/repodata/repomd.xml.asc"
+    run -2 build
+    says "the metadata of the repository baseos is not signed" allow-unsigned-metadata
+}
+
+@test "metadata that does not fit its signature is fetched once more" {
+    serve
+    mirrors=(--mirror "rocky=$url/rocky")
+    cp "$APPSTREAM/repodata/repomd.xml" "$BASEOS/repodata/repomd.xml.once"
+    run -0 build --dry-run
+    [ "$(grep -c 'BaseOS.*repomd.xml ' requests)" = 2 ]
+
+    echo >>"$BASEOS/repodata/repomd.xml"
+    run -2 build --dry-run --refresh
+    says "of the repository baseos: it was changed after it was signed"
+}
+
+@test "a plus in a package's name is escaped in its URL" {
+    mv "$BASEOS/gcc.rpm" "$BASEOS/gcc-c++.rpm"
+    reindex distro "$BASEOS"
+    serve
+    mirrors=(--mirror "rocky=$url/rocky")
+    run -0 build
+    grep -q 'gcc-c%2B%2B.rpm .* 200' requests
+}
+
+@test "a changed package list or package is refused by its checksum" {
+    echo >>"$BASEOS/make.rpm"
+    run -2 build
+    says "wrong checksum" make.rpm
+    echo | tee -a "$ROCM"/repodata/*primary*
+    run -2 build --gpu rocm
+    says "wrong checksum" primary.xml
+}
+
+@test "an unsigned package is not installed, though the metadata is signed" {
+    rpmsign --delsign "$BASEOS/make.rpm"
+    reindex distro "$BASEOS"
+    run -2 build
+    says "bad signature on make.rpm of the repository baseos"
+    nothing_was_unpacked roots
+}
+
+@test "an SDK's package that is unsigned, changed or another's is not unpacked" {
+    local file=$ROCM/hsa-rocr.rpm spoil
+    cp "$file" sound.rpm
+    for spoil in "rpmsign --delsign" "truncate -s +1" "sign_rpms stranger" "sign_rpms distro"; do
+        cp sound.rpm "$file"
+        $spoil "$file"
+        index "$ROCM"
+        run -2 build --gpu rocm --refresh
+        says "bad signature on hsa-rocr.rpm of the repository rocm"
+        nothing_was_unpacked sdks
+    done
+}
+
+@test "unsigned metadata cannot pass one version off as another" {
+    local primary before
+    primary=$(echo "$ROCM"/repodata/*primary.xml.gz)
+    before=$(sha256sum <"$primary")
+    zcat "$primary" | sed 's/ver="6.4.3/ver="6.4.9/' | gzip >forged
+    mv forged "$primary"
+    sed -i "s/>${before%% *}</>$(sha256sum <"$primary" | cut -c-64)</" "$ROCM/repodata/repomd.xml"
+    run -2 build --gpu rocm
+    says "as hip-devel-6.4.9" "but it is hip-devel-6.4.3"
+}
+
+@test "a package whose unsigned first bytes were changed is refused" {
+    printf '\2' | dd of="$ROCM/hsa-rocr.rpm" bs=1 seek=7 conv=notrunc status=none
+    index "$ROCM"
+    run -2 build --gpu rocm
+    says "hsa-rocr.rpm of the repository rocm is not a binary rpm"
+}
+
+@test "a key file without the pinned key is refused" {
+    gpg --armor --export =stranger >amd/rocm.gpg.key
+    run -2 build --gpu rocm
+    says "the key file of the repository rocm does not hold the pinned key" key-fingerprint
+}
+
+@test "a mirror of the repository alone can hold its key" {
+    sed -i "s|https://repo.radeon.com|file://$PWD/nowhere|" specs/deps/families/el9.yaml
+    mirrors=(--mirror "rocky=file://$PWD/rocky" --mirror "rocm=file://$PWD/$ROCM")
+    run -2 build --gpu rocm --dry-run
+    says "put rocm.gpg.key in its top folder"
+    mv amd/rocm.gpg.key "$ROCM"
+    sign_index vendor "$ROCM"
+    run -0 build --gpu rocm --dry-run
+    never_says "does not sign"
+}
+
+@test "a repository without a key is refused" {
+    sed -i /key-fingerprint/d specs/deps/families/el9.yaml
+    run -1 build --gpu rocm
+    says "the repository rocm is not pinned to a key"
+}
+
+@test "a package list compressed with zstd is read" {
+    need_program zstd
+    local old sum
+    old=$(echo "$ROCM"/repodata/*primary.xml.gz)
+    zcat "$old" | zstd -q >"${old%.gz}.zst"
+    sum=$(sha256sum <"${old%.gz}.zst")
+    sed -i "s/>$(sha256sum <"$old" | cut -c-64)</>${sum%% *}</; s/primary.xml.gz/primary.xml.zst/" \
+        "$ROCM/repodata/repomd.xml"
+    rm "$old"
+    run -0 build --gpu rocm --dry-run
+    says rocm6
+}
+
+@test "packages that cannot be installed together are explained" {
+    rm "$BASEOS/words.rpm"
+    reindex distro "$BASEOS"
+    run -2 build
+    says "cannot be installed together" "nothing provides /usr/share/words/list needed by make"
+}
+
+@test "a repository out of reach is reported within seconds, with the site that needs none" {
+    launcher=(timeout 10 unshare --map-root-user --net)
+    mirrors=(--mirror rocky=http://127.0.0.1:1 --mirror amd=http://127.0.0.1:1)
+    run -2 build
+    says "cannot reach" "--mirror baseos=URL" "--site restricted"
+    run -2 build --gpu rocm
+    says "cannot reach" "--site restricted"
+}
+
+@test "a host without rpm is told so" {
+    launcher=(env PATH=/nowhere)
+    run -1 build
+    says "rpm is not installed" "make setup"
+}
+
+@test "CentOS Stream 9's metadata is solved without modules, other architectures or rivals" {
+    mirror_stream9
+    # nginx is both a plain package and, newer, in several module streams.
+    sed -i 's/^  cc: .*/  cc: [nginx-filesystem]/; s/^  libc: .*/  libc: [glibc]/' \
+        specs/deps/families/el9.yaml
+    echo 'needs: [cmake, flex, perl, pkg-config]' >>specs/probe.yaml
+    run -0 build --dry-run
+    says "glibc 2.34"
+    run -0 cat "$HPCPKG_CACHE"/v1/solutions/*
+    says nginx-filesystem-1.20.1 /coreutils-8 /perl-Getopt-Long- /libcurl-minimal-
+    never_says .module_el9 .i686 coreutils-single /libcurl-7 glibc-all-langpacks
+}
+
+@test "CentOS Stream 9 has every package that the shipped stack asks for" {
+    mirror_stream9
+    # Names are looked up before the solver runs.
+    run -2 hpcpkg build --dry-run --distro rocky9 --specs specs --mirror "rocky=file://$PWD/rocky"
+    says "cannot be installed together" "nothing provides"
+}
