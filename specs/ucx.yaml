@@ -88,6 +88,8 @@ when:
   gcc>=13 and version<1.16:
     # Newer compilers warn of enums declared as int, and UCX compiles with -Werror.
     flags: [CFLAGS=-g0 -Wno-error]
+  gcc>=13 and version=1.13:
+    patches: [patches/ucx-1.13-cstdint.patch]
   rocm:
     flags: ["--with-rocm={{gpu.rocm}}"]
     # configure only warns when it cannot use the SDK.

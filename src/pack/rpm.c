@@ -43,13 +43,9 @@ static void add_libraries(const Package *package, GPtrArray *lines)
 {
     FOR_EACH (const SystemNeed, need, package->libraries) {
         const char *mark = need->is_64_bit ? "(64bit)" : "";
-        /* AMD's packages do not all advertise their sonames. */
-        if (need->sdk) {
-            strings_add_once(lines, need->package);
-            continue;
-        }
         strings_addf(lines, "%s%s%s", need->name, *mark ? "()" : "", mark);
-        FOR_EACH (const char, version, need->versions)
+        /* Vendors' SDK packages advertise their sonames, but not reliably more. */
+        FOR_EACH (const char, version, need->sdk ? NULL : need->versions)
             strings_addf(lines, "%s(%s)%s", need->name, version, mark);
     }
 }

@@ -82,8 +82,8 @@ mirror_stream9() {
     says "libc.so.6()(64bit)"
     never_says hip
     run -0 rpm --dbpath "$PWD/db" -qpR "$(package hpc-probe-rocm6-1.0-gpu)"
-    says hip-runtime-amd
-    never_says hsa-rocr
+    says "libamdhip64.so.6()(64bit)"
+    never_says hsa
 
     run -0 cat out/rocky9/x86_64/*/lock.yaml
     says words.rpm
