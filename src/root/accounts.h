@@ -11,5 +11,6 @@
 gboolean accounts_add_to_root(const char *root, GError **error);
 
 /* A seccomp program, for bwrap, under which changing a file's owner or one's own IDs succeeds and
- * does nothing. Package managers and scriptlets need that where only one UID is mapped. */
+ * does nothing. Package managers and scriptlets need that where only one UID is mapped. Flushing
+ * a file does nothing either. */
 Fd accounts_filter(GError **error);
