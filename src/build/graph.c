@@ -34,15 +34,17 @@ static gboolean is_ready(const Run *run, const Step *step)
 /* FALSE when the run has failed. */
 static gboolean await_turn(Run *run, const Step *step)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&run->mutex);
+    g_mutex_lock(&run->mutex);
     while (!run->failure && !is_ready(run, step))
         g_cond_wait(&run->changed, &run->mutex);
-    return run->failure == NULL;
+    gboolean may_start = run->failure == NULL;
+    g_mutex_unlock(&run->mutex);
+    return may_start;
 }
 
 static void record(Run *run, const Step *step, GError *error)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&run->mutex);
+    g_mutex_lock(&run->mutex);
     if (!error)
         g_ptr_array_add(run->done, (gpointer)step);
     else if (!run->failure)
@@ -50,6 +52,7 @@ static void record(Run *run, const Step *step, GError *error)
     else
         g_error_free(error);
     g_cond_broadcast(&run->changed);
+    g_mutex_unlock(&run->mutex);
 }
 
 static gpointer work(gpointer data)

@@ -37,12 +37,14 @@ static char *find_part_source(const UnitJob *job, GError **error)
 /* A copy, because builds write into their source. */
 static gboolean bring_source(const UnitJob *job, const char *folder, GError **error)
 {
-    g_autofree char *from =
-        job->unit->part ? find_part_source(job, error) : g_strdup(job->source_tree);
+    const Part *part = job->unit->part;
+    if (!part)
+        return tree_copy(job->source_tree, folder, TREE_COPY, error);
+    g_autofree char *from = find_part_source(job, error);
     if (!from)
         return FALSE;
     return path_is_folder(from) ? tree_copy(from, folder, TREE_COPY, error)
-                                : unpack_source(from, job->unit->part->source, folder, error);
+                                : unpack_source(from, part->source, folder, error);
 }
 
 /* What the Unit builds on appears at its final prefix. Several Units share one, so they are merged.
