@@ -100,10 +100,24 @@ static void check_symbol_versions(const Audit *audit, const StagedFile *file, GP
     }
 }
 
+/* With the cache at /cache, neither /var/cache/x nor a prefix below it is one of its paths. */
+static gboolean names_cache(const Audit *audit, const char *text)
+{
+    if (!strstr(text, audit->cache))
+        return FALSE;
+    g_autofree char *others = g_strdup(text);
+    FOR_EACH (const Component, component, audit->staged->plan->components) {
+        g_autofree char *before = others;
+        others = text_replace(before, component->prefix, "/prefix");
+    }
+    g_autofree char *quoted = g_regex_escape_string(audit->cache, -1);
+    g_autofree char *regex = g_strdup_printf("(^|[\\s=:,;\"'(!])(-[A-Za-z]+)?%s/", quoted);
+    return text_matches(others, regex);
+}
+
 static gboolean names_build_folder(const Audit *audit, const char *text)
 {
-    g_autofree char *cache = g_strconcat(audit->cache, "/", NULL);
-    return strstr(text, BUILD_TOP) || strstr(text, cache) ||
+    return strstr(text, BUILD_TOP) || names_cache(audit, text) ||
            text_matches(text, "/stubs(/|[\\s\"';:,)]|$)");
 }
 
