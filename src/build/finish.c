@@ -29,20 +29,45 @@ void finish_add_inputs(const Plan *plan, const Unit *unit, Digest *digest)
         digest_add_strings(digest, sdk->gpu->libraries);
 }
 
+/* An absolute link that was installed must not lead this process to the host's own files. */
+static char *in_stage(const Finishing *finishing, const char *folder, const char *name,
+                      GError **error)
+{
+    g_autofree char *path = path_join(folder, name);
+    char *on_host = path_in_root(finishing->stage, path);
+    return on_host ? on_host
+                   : fail_null(error, ERROR_STEP, "%s installs a loop of links on the way to %s",
+                               finishing->unit->name, path);
+}
+
+/* Some installs leave folders read-only, where nothing could be removed, added or stripped. */
+static gboolean open_folders(const Finishing *finishing, GError **error)
+{
+    g_autoptr(GPtrArray) items = tree_list(finishing->stage, error);
+    FOR_EACH (const TreeItem, item, items)
+        if (S_ISDIR(item->status.st_mode) && chmod(item->path, 0755) != 0)
+            return fail_errno(error, "cannot change the mode of %s", item->path);
+    return items != NULL;
+}
+
 /* No package owns anything under /etc/hpc: that is the site's. */
 static gboolean move_settings_to_samples(const Finishing *finishing, GError **error)
 {
     const Component *component = finishing->unit->component;
-    g_autofree char *settings = path_join(finishing->stage, component->config_folder);
-    g_autofree char *samples = path_join(finishing->stage, component->prefix, SAMPLE_FOLDER);
+    g_autofree char *settings = in_stage(finishing, component->config_folder, NULL, error);
+    g_autofree char *samples =
+        settings ? in_stage(finishing, component->prefix, SAMPLE_FOLDER, error) : NULL;
+    if (!samples)
+        return FALSE;
     return !path_is_folder(settings) ||
            (tree_copy(settings, samples, TREE_SHARE, error) && tree_remove(settings, error));
 }
 
 static gboolean remove_unwanted(const Finishing *finishing, GError **error)
 {
-    g_autofree char *prefix = path_join(finishing->stage, finishing->unit->prefix);
-    g_autoptr(GPtrArray) items = folder_make(prefix, error) ? tree_list(prefix, error) : NULL;
+    g_autofree char *prefix = in_stage(finishing, finishing->unit->prefix, NULL, error);
+    g_autoptr(GPtrArray) items =
+        prefix && folder_make(prefix, error) ? tree_list(prefix, error) : NULL;
     FOR_EACH (const TreeItem, item, items) {
         /* A .la file would put the build's folders into every later libtool link. */
         gboolean is_unwanted =
@@ -68,9 +93,9 @@ static gboolean add_licenses(const Finishing *finishing, GError **error)
             g_autofree char *from = path_in_root(finishing->source, inner);
             if (!glob_matches(glob, name) || !from || !g_file_test(from, G_FILE_TEST_IS_REGULAR))
                 continue;
-            g_autofree char *to =
-                path_join(finishing->stage, unit->component->prefix, LICENSE_FOLDER, owner, inner);
-            if (!folder_make_parent(to, error) || !file_copy(from, to, error))
+            g_autofree char *relative = path_join(LICENSE_FOLDER, owner, inner);
+            g_autofree char *to = in_stage(finishing, unit->component->prefix, relative, error);
+            if (!to || !folder_make_parent(to, error) || !file_copy(from, to, error))
                 return FALSE;
             chmod(to, 0644);
             is_found = TRUE;
@@ -173,8 +198,8 @@ static gboolean strip(Workshop *workshop, const GPtrArray *files, GError **error
 
 gboolean finish_stage(const Finishing *finishing, GError **error)
 {
-    if (!remove_unwanted(finishing, error) || !move_settings_to_samples(finishing, error) ||
-        !add_licenses(finishing, error))
+    if (!open_folders(finishing, error) || !remove_unwanted(finishing, error) ||
+        !move_settings_to_samples(finishing, error) || !add_licenses(finishing, error))
         return FALSE;
     g_autoptr(GPtrArray) to_strip = strings_new();
     g_autoptr(GPtrArray) items = tree_list(finishing->stage, error);

@@ -27,7 +27,7 @@ Fd accounts_filter(GError **error)
     static const char *const calls[] = {
         "chown", "fchown", "lchown", "fchownat", "setgroups", "setuid", "setgid", "setreuid",
         "setregid", "setresuid", "setresgid",
-        /* dpkg would spend half its time waiting for the disk, for a draft. */
+        /* dpkg would spend much of its time waiting for the disk, for a draft. */
         "fsync", "fdatasync", "sync_file_range"};
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
     int fd = memfd_create("seccomp", MFD_CLOEXEC);
