@@ -49,32 +49,32 @@ static const char *release_for(const Plan *plan, const char *number)
     return arena_printf(plan->arena, "%s.%s", number, plan->distro->dist);
 }
 
-/* `relation` NULL is any version of `name`; otherwise the version is `like`'s. */
-static void relate(const Model *model, GPtrArray *list, const char *name, const char *relation,
-                   const Package *like)
+/* `like` NULL is any version of `name`; otherwise it is exactly `like`'s. */
+static void relate(const Model *model, GPtrArray *list, const char *name, const Package *like)
 {
     Arena *arena = model->plan->arena;
     if (list_find(list, name))
         return;
     Requirement *requirement = arena_new0(arena, Requirement);
     *requirement =
-        (Requirement){name, relation,
-                      relation ? arena_printf(arena, "%s-%s", like->version, like->release) : NULL};
+        (Requirement){name, like ? "=" : NULL,
+                      like ? arena_printf(arena, "%s-%s", like->version, like->release) : NULL};
     g_ptr_array_add(list, requirement);
 }
 
-/* Another component is pinned by its name, which holds its version, and may be rebuilt in place. */
+/* Another component is pinned by its name, which holds its version. Its release is left out, so
+ * that rebuilding it in place does not change this package. */
 static void require(const Model *model, Package *package, const Package *other)
 {
     gboolean is_exact = !package->component || package->component == other->component;
     if (other && other != package)
-        relate(model, package->requirements, other->name, is_exact ? "=" : ">=", other);
+        relate(model, package->requirements, other->name, is_exact ? other : NULL);
 }
 
 static void require_names(const Model *model, Package *package, const GPtrArray *names)
 {
     FOR_EACH (const char, name, names)
-        relate(model, package->requirements, name, NULL, NULL);
+        relate(model, package->requirements, name, NULL);
 }
 
 static const char *name_for(const Plan *plan, const Component *component, Share share,
@@ -124,7 +124,9 @@ static void describe(const Plan *plan, Package *package, Share share, const Sdk 
     package->description =
         arena_printf(arena, "%s%sInstalled in %s.\nTo use it: module load %s", text,
                      *text ? "\n\n" : "", component->prefix, component->module);
-    package->homepage = recipe->homepage;
+    /* rpm takes only one word. */
+    package->homepage =
+        recipe->homepage ? arena_take(arena, text_replace(recipe->homepage, " ", "%20")) : NULL;
     package->license = licenses_of(arena, recipe);
 }
 
@@ -182,7 +184,7 @@ static gboolean add_component(Model *model, const Component *component, GError *
     if (component->choice->prefix) {
         const char *place =
             arena_printf(arena, "hpc-prefix-%s", tag_for_path(arena, component->prefix));
-        relate(model, runtime->provides, place, NULL, NULL);
+        relate(model, runtime->provides, place, NULL);
         strings_add(runtime->conflicts, place, NULL);
     }
     Package *by_share[SHARE_GPU + 1] = {0};
@@ -273,8 +275,7 @@ static Package *add_stack_package(Model *model, const char *suffix, const char *
         stack->summary ? stack->summary : arena_printf(arena, "The %s stack", stack->name),
         *suffix ? " (runtime only)" : "");
     relate(model, package->provides,
-           arena_printf(arena, "hpc-stack-%s-%s%s", stack->name, plan->flavour, suffix), "=",
-           package);
+           arena_printf(arena, "hpc-stack-%s-%s%s", stack->name, plan->flavour, suffix), package);
     return package;
 }
 
@@ -288,7 +289,7 @@ static gboolean add_stack(Model *model, GError **error)
         model, "-runtime", "what programs need to run, without compilers or GPU libraries");
     Package *whole =
         add_stack_package(model, "", "all that is needed to compile programs and to run them");
-    relate(model, runtime->requirements, modulepath->name, NULL, NULL);
+    relate(model, runtime->requirements, modulepath->name, NULL);
     require(model, whole, runtime);
     FOR_EACH (const Package, package, model->packages) {
         const Component *component = package->component;

@@ -6,7 +6,7 @@
 
 typedef struct {
     const char *name;
-    const char *relation; /* "=" or ">="; NULL for any version */
+    const char *relation; /* "="; NULL for any version */
     const char *version;  /* VERSION-RELEASE */
 } Requirement;
 

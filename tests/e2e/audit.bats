@@ -186,3 +186,12 @@ END
     says /srv/17 "(21 more)" /srv/39
     never_says /srv/18
 }
+
+@test "a path that only ends like the cache's, or a prefix in the cache's folder, is no finding" {
+    scripted good <<END
+program bin/tool \$LDFLAGS
+put lib/pkgconfig/good.pc "prefix=\$PREFIX"
+put lib/pkgconfig/other.pc "state=/var$HPCPKG_CACHE/v1/good"
+END
+    build good --prefix "$HPCPKG_CACHE/apps"
+}

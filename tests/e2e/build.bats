@@ -34,6 +34,8 @@ await() {
     return 1
 }
 
+is_gone() { ! pgrep -f "$1"; }
+
 @test "the recipe of the documentation builds, and the summary says how to use it" {
     hello_recipe
     run -0 build hello
@@ -85,6 +87,10 @@ await() {
     build pair --release greeter=2
     same "$(steps_run pair-cpu)" ""
     same "$(packed pair-cpu)" hpc-greeter-cpu-2.0{,-dev} hpc-stack-pair-cpu-2026.12{,-runtime}
+
+    # What is published under a name must not change, so greeter's packages stay as they are.
+    build pair --release hello=2
+    same "$(packed pair-cpu | grep -v stack)" hpc-hello-cpu-1.0{,-dev,-doc}
 
     stack pair 'hello: "1.0", greeter: {version: "2.0", flags: [CC=cc]}'
     build pair
@@ -172,7 +178,7 @@ END
     wait "$pid" || ended=$?
     [ "$ended" = 130 ]
     grep interrupted messages
-    run -1 pgrep -f "^$name "
+    await is_gone "^$name "
     same "$(find "$HPCPKG_CACHE" -name '*.draft' -o -name '.scratch*' -o -path '*/work/*')" ""
     [ ! -e out ]
 
@@ -289,4 +295,18 @@ same_from_two_cold_builds() {
     same "$(installed tool-cpu cpu/tool/1.0/said)" "hello, cluster"
     same "$(ls unpacked/opt/hpc/cpu/tool/1.0/bundled/bin)" greeter
     same "$(ls unpacked/opt/hpc/cpu/tool/1.0/share/licenses)" hello late tool word
+}
+
+@test "read-only folders are finished, and an installed link never leads out of the stage" {
+    mkdir -p outside/hpc/cpu/tool
+    touch outside/hpc/cpu/tool/ours
+    scripted tool <<<'program bin/tool; put bin/tool.la; chmod 555 bin/tool bin .'
+    build tool
+    scripted tool <<END
+put file
+ln -s $PWD/outside share
+ln -s $PWD/outside "\$DESTDIR/etc"
+END
+    run -3 build tool
+    same "$(find outside -type f)" outside/hpc/cpu/tool/ours
 }

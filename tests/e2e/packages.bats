@@ -144,9 +144,9 @@ rpm_node() {
 }
 
 @test "deb: dependencies" {
-    same "$(depends greeter-rocm6-2.0)" "hpc-hello-rocm6-1.0 (>= 1.0-1.debian12)" "libc6 (>= 2.34)"
+    same "$(depends greeter-rocm6-2.0)" hpc-hello-rocm6-1.0 "libc6 (>= 2.34)"
     same "$(depends greeter-rocm6-2.0-dev)" gcc "hpc-greeter-rocm6-2.0 (= 2.0-1.debian12)" \
-        "hpc-hello-rocm6-1.0-dev (>= 1.0-1.debian12)" libc6-dev
+        hpc-hello-rocm6-1.0-dev libc6-dev
     same "$(depends hello-rocm6-1.0-gpu)" "hpc-hello-rocm6-1.0 (= 1.0-1.debian12)"
     same "$(depends stack-pair-rocm6-2026.12-runtime | cut -d ' ' -f 1)" \
         hpc-{greeter-rocm6-2.0,hello-rocm6-1.0,modulepath}
@@ -157,10 +157,10 @@ rpm_node() {
 }
 
 @test "rpm: dependencies" {
-    same "$(requires greeter-rocm6-2.0)" "hpc-hello-rocm6-1.0 >= 1.0-1.el9" \
+    same "$(requires greeter-rocm6-2.0)" hpc-hello-rocm6-1.0 \
         "libc.so.6("{,GLIBC_2.2.5,GLIBC_2.34}")(64bit)"
     same "$(requires greeter-rocm6-2.0-devel)" gcc glibc-devel \
-        "hpc-greeter-rocm6-2.0 = 2.0-1.el9" "hpc-hello-rocm6-1.0-devel >= 1.0-1.el9"
+        "hpc-greeter-rocm6-2.0 = 2.0-1.el9" hpc-hello-rocm6-1.0-devel
     same "$(requires hello-rocm6-1.0-gpu)" "hpc-hello-rocm6-1.0 = 1.0-1.el9"
     same "$(requires stack-pair-rocm6-2026.12 | cut -d ' ' -f 1)" \
         hpc-{greeter-rocm6-2.0-devel,hello-rocm6-1.0-{devel,gpu},stack-pair-rocm6-2026.12-runtime}
@@ -309,4 +309,15 @@ rpm_node() {
     unpack_debs "$(result bare-cpu)" unpacked
     run -0 readelf -SW unpacked/opt/hpc/cpu/bare/1.0/{bin/static,lib/plug.so}
     never_says .symtab .debug_
+}
+
+@test "rpm: an odd version and homepage, an empty file and a link to a folder are packed" {
+    scripted c++ 'homepage: https://example.org/a page' 1.0_3+git-Beta <<<'put lib/file; touch empty
+ln -s lib lib64; ln -s lib "the lib"; ln -s /opt/elsewhere absolute; ln lib/file hard'
+    build c++
+    build c++ "${ROCKY[@]}"
+    rpm_in_root -i out/rocky9/*/*/packages/*
+    same "$(cd root/opt/hpc/cpu/c++/* && stat -c %F absolute empty hard lib64 "the lib")" \
+        "symbolic link" "regular empty file" "regular file" "symbolic link" "symbolic link"
+    dpkg-deb --info out/debian12/*/*/packages/hpc-c++-*
 }
