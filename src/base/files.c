@@ -105,7 +105,8 @@ char *file_read(const char *path, gsize *size, GError **error)
     char *text = NULL;
     g_autoptr(GError) cause = NULL;
     if (!g_file_get_contents(path, &text, size, &cause))
-        return fail_null(error, ERROR_INPUT, "%s", cause->message);
+        return fail_null(error, ERROR_INPUT, "%s\nCheck the path and its permissions.",
+                         cause->message);
     return text;
 }
 

@@ -1,6 +1,7 @@
 #include "base/json.h"
 
 #include "base/list.h"
+#include "base/text.h"
 
 void json_release(gpointer json)
 {
@@ -73,6 +74,28 @@ const char *json_get_text(Json *object, const char *key)
 size_t json_length(Json *array)
 {
     return json_object_is_type(array, json_type_array) ? json_object_array_length(array) : 0;
+}
+
+Json *json_redacted(Json *value)
+{
+    if (json_object_is_type(value, json_type_string)) {
+        g_autofree char *valid = g_utf8_make_valid(json_object_get_string(value), -1);
+        g_autofree char *redacted = text_redact(valid);
+        return json_object_new_string(redacted);
+    }
+    if (json_object_is_type(value, json_type_array)) {
+        Json *array = json_object_new_array();
+        for (size_t i = 0; i < json_length(value); i++)
+            json_object_array_add(array, json_redacted(json_object_array_get_idx(value, i)));
+        return array;
+    }
+    if (!json_object_is_type(value, json_type_object))
+        return json_object_get(value);
+    Json *object = json_object_new_object();
+    json_object_iter member;
+    json_object_object_foreachC (value, member)
+        json_object_object_add(object, member.key, json_redacted(member.val));
+    return object;
 }
 
 char *json_format(Json *document)

@@ -26,5 +26,7 @@ const char *json_get_text(Json *object, const char *key);
 /* 0 for anything but an array. */
 size_t json_length(Json *array);
 
+/* A copy whose texts are valid UTF-8, and whose URLs hold no credentials. */
+Json *json_redacted(Json *value);
 /* Indented, with a final newline. */
 char *json_format(Json *document);

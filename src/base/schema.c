@@ -4,6 +4,8 @@
 #include "base/list.h"
 #include "base/text.h"
 
+#include <string.h>
+
 #define MEMBER(Type, record, field) G_STRUCT_MEMBER(Type, record, (field)->offset)
 
 static gboolean decode_record(Arena *arena, const Schema *schema, const YamlNode *node,
@@ -40,7 +42,8 @@ static gboolean check(const Field *field, const char *where, const char *text, G
 static gboolean is_nothing(const YamlNode *node)
 {
     return node->kind == YAML_TEXT &&
-           (!*node->text || text_is(node->text, "~") || text_is(node->text, "null"));
+           (!node->text[strspn(node->text, " \t\n")] || text_is(node->text, "~") ||
+            g_ascii_strcasecmp(node->text, "null") == 0);
 }
 
 static gboolean expect_kind(const YamlNode *node, YamlKind kind, const char *key, GError **error)
@@ -60,6 +63,9 @@ static gboolean decode_strings(const Field *field, const YamlNode *node, GPtrArr
         return FALSE;
     g_autofree char *each = g_strconcat("each item of ", field->key, NULL);
     FOR_EACH (const YamlNode, item, node->items) {
+        if (item->kind == YAML_TEXT && !*item->text && field->type != FIELD_COMMANDS)
+            return fail(error, ERROR_INPUT, "%s: an item of %s is empty\nTake it out.", item->where,
+                        field->key);
         if (!expect_kind(item, YAML_TEXT, each, error) ||
             !check(field, item->where, item->text, error))
             return FALSE;
@@ -90,10 +96,27 @@ static Pair *decode_pair(Arena *arena, const YamlEntry *entry, GError **error)
 {
     Pair *pair = arena_new0(arena, Pair);
     *pair = (Pair){entry->name, entry->where, entry->value->text, arena_strings(arena)};
-    if (pair->text)
+    if (entry->value->kind == YAML_TEXT)
         strings_add(pair->values, pair->text, NULL);
     else if (!decode_strings(&(Field){.key = entry->name}, entry->value, pair->values, error))
         return NULL;
+    return pair;
+}
+
+static Pair *decode_option(Arena *arena, const YamlEntry *entry, GError **error)
+{
+    const YamlNode *value = entry->value;
+    if (value->kind == YAML_LIST)
+        return decode_pair(arena, entry, error);
+    Pair *pair = arena_new0(arena, Pair);
+    *pair = (Pair){entry->name, entry->where, value->text, arena_strings(arena)};
+    if (value->kind == YAML_TEXT && !is_nothing(value))
+        g_ptr_array_add(pair->values, g_strstrip(g_strdup(value->text)));
+    FOR_EACH (const YamlEntry, named, value->items) {
+        if (!expect_kind(named->value, YAML_TEXT, named->name, error))
+            return NULL;
+        strings_addf(pair->values, "%s=%s", named->name, named->value->text);
+    }
     return pair;
 }
 
@@ -105,8 +128,9 @@ static gboolean decode_map(Arena *arena, const Field *field, const YamlNode *nod
     FOR_EACH (const YamlEntry, entry, node->items) {
         if (!check(field, entry->where, entry->name, error))
             return FALSE;
-        gpointer record = field->type == FIELD_PAIRS
-                              ? decode_pair(arena, entry, error)
+        gpointer record = field->type == FIELD_PAIRS ? decode_pair(arena, entry, error)
+                          : field->type == FIELD_OPTIONS
+                              ? decode_option(arena, entry, error)
                               : schema_decode(arena, field->schema, entry->value, error);
         if (!record)
             return FALSE;
@@ -152,6 +176,7 @@ static gboolean decode_field(Arena *arena, const Field *field, const YamlNode *n
     case FIELD_COMMANDS:
         return decode_commands(arena, field, node, MEMBER(GPtrArray *, record, field), error);
     case FIELD_PAIRS:
+    case FIELD_OPTIONS:
     case FIELD_MAP:
         return decode_map(arena, field, node, MEMBER(GPtrArray *, record, field), error);
     case FIELD_LIST:

@@ -13,6 +13,7 @@ typedef enum {
     FIELD_STRINGS,  /* GPtrArray of strings */
     FIELD_COMMANDS, /* GPtrArray of GPtrArrays of strings */
     FIELD_PAIRS,    /* GPtrArray of Pairs, from a map to text or lists of text */
+    FIELD_OPTIONS,  /* as PAIRS; a value may also be a map, for a list of KEY=VALUE, or nothing */
     FIELD_RECORD,   /* a struct member, from a map */
     FIELD_INLINE,   /* a struct member whose keys stand beside its parent's */
     FIELD_MAP,      /* GPtrArray of structs whose first member, `name`, is the map's key */

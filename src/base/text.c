@@ -36,8 +36,18 @@ char *text_replace(const char *text, const char *old, const char *new)
 
 char *text_redact(const char *text)
 {
-    g_autofree char *without_user = substitute(text, "://[^/\\s]*@", "://");
+    /* People leave a password's slashes unescaped; digits before the first one are a port. */
+    g_autofree char *without_user =
+        substitute(text, "://(?:[^/\\s]*|[^/\\s:\\[]*:(?![0-9]+/)\\S*)@", "://");
     return substitute(without_user, "(://[^\\s?]*)\\?[^\\s'\"]*[^\\s'\":,.]", "\\1");
+}
+
+char *url_join(const char *url, const char *path)
+{
+    size_t length = strcspn(url, "?");
+    g_autofree char *folder = g_strndup(url, length);
+    g_autofree char *joined = g_build_path("/", folder, path, NULL);
+    return g_strconcat(joined, url + length, NULL);
 }
 
 static size_t edit_distance(const char *left, const char *right)
@@ -120,5 +130,5 @@ char *version_for_package(const char *version)
 {
     g_autofree char *plain = version_for_path(version);
     /* A lone trailing letter (1.1.1a) is a later release; a1 and b2 are alpha and beta. */
-    return substitute(plain, "(?<=[0-9])\\.?(rc|alpha|beta|pre|dev|[ab](?=[0-9]))", "~\\1");
+    return substitute(plain, "^([0-9.]*[0-9])\\.?(rc|alpha|beta|pre|dev|[ab](?=[0-9]))", "\\1~\\2");
 }

@@ -13,6 +13,8 @@ char *text_capture(const char *text, const char *regex);
 char *text_replace(const char *text, const char *old, const char *new);
 /* Takes user names, passwords and queries out of every URL in the text. */
 char *text_redact(const char *text);
+/* `path` below `url`, before its query. */
+char *url_join(const char *url, const char *path);
 
 /* "Did you mean 'x'? Known: x, y." */
 char *text_suggest(const char *wrong, const GPtrArray *known);

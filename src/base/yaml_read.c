@@ -19,13 +19,25 @@ typedef struct {
     GHashTable *anchors;
 } Reader;
 
-static gboolean line_is_indented_with_tab(const char *content, size_t line)
+static char *line_of(const char *content, size_t line)
 {
     for (; content && line > 0; line--) {
         content = strchr(content, '\n');
         content = content ? content + 1 : NULL;
     }
-    return content && content[strspn(content, " ")] == '\t';
+    return content ? g_strndup(content, strcspn(content, "\n")) : g_strdup("");
+}
+
+static const char *advice_for(const char *content, size_t line)
+{
+    g_autofree char *text = line_of(content, line);
+    if (text[strspn(text, " ")] == '\t')
+        return "Indent with spaces: YAML allows no tabs there.";
+    if (g_str_has_prefix(text, "```"))
+        return "Take out the ``` lines: they are Markdown, not YAML.";
+    if (strstr(content, "\xc2\xa0"))
+        return "Replace the file's no-break spaces, as copied from a web page, with plain ones.";
+    return "Mend the YAML there; a value that starts with {{ or * or holds ': ' needs quotes.";
 }
 
 static gboolean advance(Reader *reader, GError **error)
@@ -35,14 +47,11 @@ static gboolean advance(Reader *reader, GError **error)
         return TRUE;
     const yaml_parser_t *parser = &reader->parser;
     size_t line = parser->problem_mark.line;
-    const char *advice =
-        "Mend the YAML there; a value that starts with {{ or holds ': ' needs quotes.";
+    const char *advice = advice_for(reader->content, line);
     if (parser->error == YAML_READER_ERROR) {
         for (size_t i = 0; i < parser->problem_offset && reader->content[i]; i++)
             line += reader->content[i] == '\n';
         advice = "Save the file as UTF-8.";
-    } else if (line_is_indented_with_tab(reader->content, line)) {
-        advice = "Indent with spaces: YAML allows no tabs there.";
     }
     return fail(error, ERROR_INPUT, "%s:%zu: %s\n%s", reader->path, line + 1, parser->problem,
                 advice);
@@ -114,6 +123,11 @@ static const YamlNode *read_node(Reader *reader, int depth, GError **error)
     if (event->type == YAML_SCALAR_EVENT) {
         anchor = g_strdup((const char *)event->data.scalar.anchor);
         node->text = arena_copy(reader->arena, (const char *)event->data.scalar.value);
+        const char *tag = (const char *)event->data.scalar.tag;
+        if (tag && *tag == '!')
+            return fail_null(error, ERROR_INPUT,
+                             "%s: unknown tag '%s'\nPut quotes around a value that starts with !.",
+                             node->where, tag);
         if (strlen(node->text) != event->data.scalar.length)
             return fail_null(error, ERROR_INPUT, "%s: a value holds a NUL character", node->where);
     } else {

@@ -1,5 +1,6 @@
 #include "audit/audit.h"
 #include "base/error.h"
+#include "base/files.h"
 #include "base/interrupt.h"
 #include "base/list.h"
 #include "base/text.h"
@@ -7,6 +8,7 @@
 #include "cli/output.h"
 #include "cli/selection.h"
 #include "cli/summary.h"
+#include "cli/way_out.h"
 #include "pack/pack.h"
 #include "pack/report.h"
 #include "pack/result.h"
@@ -52,9 +54,24 @@ static Build *plan_build(const Catalog *catalog, const Cell *cell, GError **erro
     return build;
 }
 
+/* What a build wrote there would count as a change to the sources, and be copied with them. */
+static gboolean check_outside_sources(const Plan *plan, const char *folder, const char *option,
+                                      GError **error)
+{
+    g_autofree char *absolute = path_absolute(folder);
+    FOR_EACH (const Component, component, plan->components)
+        if (component->source.is_folder && path_below(absolute, component->source.path))
+            return fail(error, ERROR_INPUT,
+                        "%s is inside the sources of %s\nChoose a folder outside %s with %s.",
+                        absolute, component->name, component->source.path, option);
+    return TRUE;
+}
+
 static gboolean check_host(const Build *build, gboolean is_dry_run, GError **error)
 {
-    return root_check_host(build->plan, error) &&
+    return check_outside_sources(build->plan, build->fetcher.cache, "--cache", error) &&
+           check_outside_sources(build->plan, build->out, "--out", error) &&
+           root_check_host(build->plan, error) &&
            (is_dry_run ||
             (pack_check_host(build->plan, error) && result_check_out(build->out, error) &&
              sandbox_probe(build->fetcher.cache, error)));
@@ -125,7 +142,7 @@ static GPtrArray *prepare_all(const Invocation *invocation, gboolean is_dry_run,
     /* All are solved before any is built, so that no bad input waits behind a long build. */
     FOR_EACH (Build, build, builds) {
         if (!solve(build, invocation->progress, error)) {
-            selection_advise_site(invocation, build->cell, error);
+            way_out_advise(invocation, build->cell, error);
             return NULL;
         }
     }
@@ -148,7 +165,7 @@ int command_build(const Invocation *invocation, GError **error)
         Json *report =
             is_dry_run ? report_plan(build->plan) : carry_out(build, invocation->progress, error);
         if (!report) {
-            selection_advise_site(invocation, build->cell, error);
+            way_out_advise(invocation, build->cell, error);
             return EXIT_STEP_FAILED;
         }
         json_object_array_add(reports, report);

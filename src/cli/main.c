@@ -7,6 +7,7 @@
 #include "cli/output.h"
 
 #include <locale.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -35,6 +36,9 @@ static const Command *find_command(const char *name, GError **error)
         strings_add(known, commands[i].name, NULL);
     }
     g_autofree char *advice = text_suggest(name, known);
+    if (name[0] == '-')
+        return fail_null(error, ERROR_INPUT,
+                         "the command comes before the options\n%s\nSee: hpcpkg --help", advice);
     return fail_null(error, ERROR_INPUT, "unknown command '%s'\n%s\nSee: hpcpkg --help", name,
                      advice);
 }
@@ -58,15 +62,18 @@ static const Catalog *open_catalog(Arena *arena, const Settings *settings, GErro
     return catalog;
 }
 
-static int run(Arena *arena, char **argv, GError **error)
+static int run(Arena *arena, char **argv, gboolean *is_json, GError **error)
 {
     Invocation invocation = {.program = argv[0], .command = find_command(argv[1], error)};
     GPtrArray *operands = arena_strings(arena);
     invocation.operands = operands;
     if (!invocation.command ||
         !(invocation.flags = options_parse(arena, invocation.command, argv + 1, operands, error)) ||
-        !(invocation.settings = settings_load(arena, invocation.flags, error)) ||
-        !(invocation.catalog = open_catalog(arena, invocation.settings, error)))
+        !(invocation.settings = settings_load(arena, invocation.flags, error)))
+        return EXIT_BAD_INPUT;
+    *is_json = settings_switch(invocation.settings, "json");
+    invocation.catalog = open_catalog(arena, invocation.settings, error);
+    if (!invocation.catalog)
         return EXIT_BAD_INPUT;
     g_autoptr(Progress) progress =
         progress_start(settings_switch(invocation.settings, "quiet")     ? PROGRESS_QUIET
@@ -76,18 +83,16 @@ static int run(Arena *arena, char **argv, GError **error)
     return invocation.command->run(&invocation, error);
 }
 
-static int report_error(const GError *error, char **argv)
+static int report_error(const GError *error, gboolean is_json)
 {
     int status = error->code == ERROR_INPUT     ? EXIT_BAD_INPUT
                  : error->code == ERROR_REFUSED ? EXIT_REFUSED
                                                 : EXIT_STEP_FAILED;
     g_autofree char *indented = text_replace(error->message, "\n", "\n  ");
     print_message("hpcpkg: %s\n", indented);
-    /* Looked up here, because the error may be that the options could not be read. */
-    if (g_strv_contains((const char *const *)argv, "--json")) {
+    if (is_json) {
         g_autoptr(Json) document = json_object_new_object();
-        g_autofree char *message = g_utf8_make_valid(error->message, -1);
-        json_set(document, "error", message);
+        json_set(document, "error", error->message);
         json_set_number(document, "status", status);
         print_json(document);
     }
@@ -112,9 +117,12 @@ int main(int argc, char **argv)
     }
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GError) error = NULL;
-    int status = run(arena, argv, &error);
+    gboolean is_json = settings_glimpse_json(argv);
+    int status = run(arena, argv, &is_json, &error);
+    if (!error && ferror(stdout))
+        error_set(&error, ERROR_STEP, "cannot write to standard output\nCheck where it leads.");
     if (error)
-        status = report_error(error, argv);
+        status = report_error(error, is_json);
     interrupt_reraise();
     return status;
 }

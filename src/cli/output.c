@@ -32,8 +32,11 @@ void print_message(const char *format, ...)
 
 void print_json(Json *document)
 {
-    g_autofree char *text = json_format(document);
-    print_result("%s", text);
+    /* Redacting the formatted text could cut an escape in two. */
+    g_autoptr(Json) redacted = json_redacted(document);
+    g_autofree char *text = json_format(redacted);
+    fputs(text, stdout);
+    fflush(stdout);
 }
 
 char *format_duration(double seconds)

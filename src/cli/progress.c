@@ -141,7 +141,7 @@ static void on_end(Progress *progress, const Event *event)
 static void on_event(const Event *event, gpointer data)
 {
     Progress *progress = data;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&progress->mutex);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&progress->mutex);
     switch (event->kind) {
     case EVENT_STARTED:
     case EVENT_PROGRESS:
@@ -168,7 +168,7 @@ static void on_event(const Event *event, gpointer data)
 static gpointer tick(gpointer data)
 {
     Progress *progress = data;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&progress->mutex);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&progress->mutex);
     while (!progress->is_stopping) {
         show(progress, NULL, NULL, NULL);
         g_cond_wait_until(&progress->stopping, &progress->mutex,
@@ -216,13 +216,13 @@ void progress_stop(Progress *progress)
 
 void progress_heading(Progress *progress, const char *text)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&progress->mutex);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&progress->mutex);
     show(progress, BOLD, "build", text);
 }
 
 Json *progress_take_steps(Progress *progress)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&progress->mutex);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&progress->mutex);
     Json *steps = progress->steps;
     progress->steps = json_object_new_array();
     return steps;

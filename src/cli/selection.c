@@ -1,10 +1,9 @@
 #include "cli/selection.h"
 
 #include "base/error.h"
+#include "base/events.h"
 #include "base/list.h"
 #include "base/text.h"
-
-#include <string.h>
 
 /* 2026-01-01. A time that never moves gives the same packages from the same inputs. */
 enum { DEFAULT_TIMESTAMP = 1767225600 };
@@ -57,6 +56,8 @@ static gboolean add_cells(Arena *arena, const Settings *settings, Selection sele
     selection.mirrors = settings_named(settings, "mirror");
     selection.releases = settings_named(settings, "release");
     const char *asked = settings_text(settings, "gpu");
+    if (!asked && selection.gpu_sdks->len)
+        event_note("--gpu-sdk is not used without --gpu: this build is for no GPU");
     g_autofree char *lower = g_ascii_strdown(asked ? asked : "none", -1);
     if (!text_matches(lower, "^[^,+]+([,+][^,+]+)*$"))
         return fail(error, ERROR_INPUT,
@@ -92,57 +93,4 @@ GPtrArray *cells_select(const Invocation *invocation, GError **error)
             return NULL;
     }
     return cells;
-}
-
-static const Site *find_suggested_site(const Catalog *catalog)
-{
-    g_autoptr(GPtrArray) names = catalog_names(catalog, DATA_SITE);
-    FOR_EACH (const char, name, names) {
-        const Site *site = site_load(catalog, name, NULL);
-        if (site && site->suggest_when_unreachable)
-            return site;
-    }
-    return NULL;
-}
-
-static gboolean is_shipped_stack(const Catalog *catalog, const char *stack)
-{
-    Catalog shipped = {catalog->arena, catalog->shipped, NULL};
-    return !strchr(stack, '/') && text_is(catalog_find(&shipped, DATA_STACK, stack, NULL),
-                                          catalog_find(catalog, DATA_STACK, stack, NULL));
-}
-
-/* The flags that would lead back to what could not be reached, or that name the other stack's
- * versions, are left out. */
-static gboolean is_kept(const char *option, gboolean changes_stack)
-{
-    return !text_matches(option, "^(site|root|mirror|gpu-sdk-from)$") &&
-           !(changes_stack && text_matches(option, "^(stack|set|source|source-dir)$"));
-}
-
-void selection_advise_site(const Invocation *invocation, const Cell *cell, GError **error)
-{
-    const Catalog *catalog = invocation->catalog;
-    const Site *site = find_suggested_site(catalog);
-    gboolean changes_stack = is_shipped_stack(catalog, cell->selection.stack);
-    gboolean would_help =
-        g_error_matches(*error, HPCPKG_ERROR, ERROR_MIRROR_UNREACHABLE) ||
-        (g_error_matches(*error, HPCPKG_ERROR, ERROR_SOURCE_UNREACHABLE) && changes_stack);
-    if (!site || !would_help ||
-        (cell->selection.site && text_is(cell->selection.site->name, site->name)))
-        return;
-    g_autoptr(GPtrArray) argv = strings_new();
-    strings_add(argv, invocation->program, invocation->command->name, NULL);
-    FOR_EACH (const Pair, flag, invocation->flags) {
-        if (!is_kept(flag->name, changes_stack))
-            continue;
-        strings_addf(argv, "--%s", flag->name);
-        if (option_find(flag->name)->value != OPTION_SWITCH)
-            strings_add(argv, flag->text, NULL);
-    }
-    strings_add(argv, "--site", site->name, NULL);
-    g_autofree char *command = text_command(argv);
-    const char *stack = changes_stack ? pairs_text(site->settings, "stack") : NULL;
-    error_advise(error, "%s%s%s:\n  %s", site->summary ? site->summary : site->name,
-                 stack ? ", this builds the stack " : "", stack ? stack : "", command);
 }

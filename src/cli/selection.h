@@ -11,7 +11,3 @@ typedef struct {
 
 /* A Cell for each distro and each GPU that is asked for. */
 GPtrArray *cells_select(const Invocation *invocation, GError **error);
-
-/* When something could not be reached, adds the command that needs only what a shipped site does.
- */
-void selection_advise_site(const Invocation *invocation, const Cell *cell, GError **error);

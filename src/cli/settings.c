@@ -15,15 +15,21 @@ static const Form form_switch = {YES "|^(?i:0|false|no|off)$", "true or false"};
 
 struct Settings {
     Arena *arena;
-    GPtrArray *values; /* Pairs, strongest first */
+    GPtrArray *values; /* Values, strongest first */
+    guint layer;       /* the one being added: flags, variables, a file */
 };
+
+typedef struct {
+    Pair pair;
+    guint layer;
+} Value;
 
 typedef struct {
     GPtrArray *settings;
 } ConfigFile;
 
 static const Schema config_schema = {
-    SCHEMA(ConfigFile, FIELD(ConfigFile, "settings", PAIRS, settings))};
+    SCHEMA(ConfigFile, FIELD(ConfigFile, "settings", OPTIONS, settings))};
 
 /* How much of "NAME=VALUE" is "NAME=". */
 static size_t name_length(const char *text)
@@ -51,8 +57,13 @@ static gboolean add_value(Settings *settings, const Option *option, const char *
         value = arena_take(settings->arena, path_join(g_get_home_dir(), value + 1));
     if (is_path && folder)
         value = arena_take(settings->arena, path_normalize(folder, value));
-    pairs_add(settings->arena, settings->values, option->name,
-              arena_printf(settings->arena, "%.*s%s", (int)skipped, text, value));
+    Arena *arena = settings->arena;
+    Value *added = arena_new0(arena, Value);
+    *added = (Value){{.name = option->name,
+                      .where = g_str_has_prefix(what, "--") ? NULL : arena_copy(arena, what),
+                      .text = arena_printf(arena, "%.*s%s", (int)skipped, text, value)},
+                     settings->layer};
+    g_ptr_array_add(settings->values, added);
     return TRUE;
 }
 
@@ -69,6 +80,7 @@ static gboolean add_flags(Settings *settings, const GPtrArray *flags, GError **e
 
 static gboolean add_variables(Settings *settings, GError **error)
 {
+    settings->layer++;
     for (const Option *option = options; option->name; option++) {
         g_autofree char *upper = g_ascii_strup(option->name, -1);
         g_autofree char *variable = g_strconcat("HPCPKG_", g_strdelimit(upper, "-", '_'), NULL);
@@ -83,6 +95,7 @@ static gboolean add_variables(Settings *settings, GError **error)
 
 static gboolean add_from_file(Settings *settings, const GPtrArray *pairs, GError **error)
 {
+    settings->layer++;
     FOR_EACH (const Pair, pair, pairs) {
         const Option *option = option_find(pair->name);
         if (!option) {
@@ -91,14 +104,18 @@ static gboolean add_from_file(Settings *settings, const GPtrArray *pairs, GError
             return fail(error, ERROR_INPUT, "%s: unknown key '%s'\n%s", pair->where, pair->name,
                         advice);
         }
-        if (!pair->text && !option->takes_name && !text_is(option->name, "specs"))
-            return fail(error, ERROR_INPUT, "%s: '%s' takes one value, not a list\nWrite it as %s.",
+        gboolean is_list = option->takes_name || text_is(option->name, "specs");
+        if (!pair->text && !is_list)
+            return fail(error, ERROR_INPUT, "%s: '%s' takes one value\nWrite it as %s.",
                         pair->where, pair->name,
                         option->placeholder ? option->placeholder : form_switch.description);
         /* `where` is FILE:LINE, so its folder is the file's. */
         g_autofree char *beside = g_path_get_dirname(pair->where);
         g_autofree char *folder = path_absolute(beside);
         g_autofree char *what = g_strdup_printf("%s: %s", pair->where, pair->name);
+        /* A list may have no items; a value that was left out is more likely a slip. */
+        if (!pair->values->len && !is_list && !add_value(settings, option, "", what, NULL, error))
+            return FALSE;
         FOR_EACH (const char, value, pair->values)
             if (!add_value(settings, option, value, what, folder, error))
                 return FALSE;
@@ -125,7 +142,7 @@ static gboolean add_config(Settings *settings, const char *path, GError **error)
 static Settings *settings_new(Arena *arena)
 {
     Settings *settings = arena_new0(arena, Settings);
-    *settings = (Settings){arena, arena_list(arena)};
+    *settings = (Settings){arena, arena_list(arena), 0};
     return settings;
 }
 
@@ -146,13 +163,23 @@ const Settings *settings_with_site(const Settings *settings, const Site *site, c
     if (!site)
         return settings;
     Settings *more = settings_new(settings->arena);
-    FOR_EACH (Pair, value, settings->values)
+    more->layer = settings->layer;
+    FOR_EACH (Value, value, settings->values)
         g_ptr_array_add(more->values, value);
     FOR_EACH (const SiteDistro, rule, site->distros)
         if (distro && fnmatch(rule->name, distro, 0) == 0 &&
             !add_from_file(more, rule->settings, error))
             return NULL;
     return add_from_file(more, site->settings, error) ? more : NULL;
+}
+
+gboolean settings_glimpse_json(char **argv)
+{
+    for (; *argv && !text_is(*argv, "--"); argv++)
+        if (text_is(*argv, "--json"))
+            return TRUE;
+    const char *variable = g_getenv("HPCPKG_JSON");
+    return variable && text_matches(variable, YES);
 }
 
 const char *settings_text(const Settings *settings, const char *option)
@@ -178,10 +205,16 @@ GPtrArray *settings_all(const Settings *settings, const char *option)
 GPtrArray *settings_named(const Settings *settings, const char *option)
 {
     GPtrArray *pairs = arena_list(settings->arena);
-    const GPtrArray *texts = settings_all(settings, option);
-    FOR_EACH (const char, text, texts) {
+    /* A value without a name is for every name, so weaker layers have nothing to add. */
+    guint last_layer = G_MAXUINT;
+    FOR_EACH (const Value, value, settings->values) {
+        if (!text_is(value->pair.name, option) || value->layer > last_layer)
+            continue;
+        const char *text = value->pair.text;
         size_t length = name_length(text);
         g_autofree char *name = g_strndup(text, length ? length - 1 : 0);
+        if (length == 0)
+            last_layer = value->layer;
         if (!list_find(pairs, name))
             pairs_add(settings->arena, pairs, name, text + length);
     }
@@ -194,6 +227,11 @@ gboolean settings_prefer(const Settings *settings, const char *option, const cha
         if (text_is(value->name, option) || text_is(value->name, other))
             return text_is(value->name, option);
     return FALSE;
+}
+
+const GPtrArray *settings_values(const Settings *settings)
+{
+    return settings->values;
 }
 
 const char *settings_cache(const Settings *settings)

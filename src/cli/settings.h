@@ -12,6 +12,9 @@ const Settings *settings_load(Arena *arena, const GPtrArray *flags, GError **err
 const Settings *settings_with_site(const Settings *settings, const Site *site, const char *distro,
                                    GError **error);
 
+/* Whether JSON is asked for, as far as can be told when the settings cannot be read. */
+gboolean settings_glimpse_json(char **argv);
+
 /* NULL when the option is not set. */
 const char *settings_text(const Settings *settings, const char *option);
 gboolean settings_switch(const Settings *settings, const char *option);
@@ -21,5 +24,7 @@ GPtrArray *settings_all(const Settings *settings, const char *option);
 GPtrArray *settings_named(const Settings *settings, const char *option);
 /* Of two options that say the same thing, whether `option` is set, and not outranked by `other`. */
 gboolean settings_prefer(const Settings *settings, const char *option, const char *other);
+/* Pairs, strongest first. `where` names the variable or the file's line; a flag has none. */
+const GPtrArray *settings_values(const Settings *settings);
 /* An absolute path. */
 const char *settings_cache(const Settings *settings);

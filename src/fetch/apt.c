@@ -13,7 +13,7 @@ static const char *ask_for_archive(const char *label, GError **error)
                 "Identifier: Packages", NULL);
     g_autoptr(GString) output = g_string_new(NULL);
     if (!path_exists(APT_HELPER))
-        return fail_null(error, ERROR_MIRROR_UNREACHABLE,
+        return fail_null(error, ERROR_STEP,
                          "this host has no apt to find the %s archive with\nName a mirror: "
                          "--mirror %s=URL",
                          label, label);
@@ -23,7 +23,7 @@ static const char *ask_for_archive(const char *label, GError **error)
     g_autofree char *regex = g_strdup_printf("^(?i:%s) (\\S+:/\\S+)$", quoted);
     g_autofree char *url = text_capture(output->str, regex);
     return url ? g_intern_string(url)
-               : fail_null(error, ERROR_MIRROR_UNREACHABLE,
+               : fail_null(error, ERROR_STEP,
                            "this host's apt knows no %s archive\nRun 'apt-get update' as root, or "
                            "name a mirror: --mirror %s=URL",
                            label, label);
@@ -57,6 +57,9 @@ static gboolean explain(const GPtrArray *transfers, const GError *cause, GError 
     gboolean was_answered = text_matches(cause->message, " 404 | 410 |Hash Sum mismatch|not found");
     transfer_fail(first ? first : list_item(transfers, 0), !was_answered,
                   reason ? reason : cause->message, error);
+    /* A site for closed networks would be no way out: it fetches through apt too. */
+    if (error && *error)
+        (*error)->code = ERROR_STEP;
     return FALSE;
 }
 

@@ -15,6 +15,7 @@ enum {
     /* Few and short, so that a closed network is reported within seconds. */
     CONNECT_SECONDS = 5,
     CONNECT_TRIES = 2,
+    ANSWER_SECONDS = 10,
     TRANSFER_TRIES = 5,
     STALL_SECONDS = 30,
     FIRST_PAUSE_MICROSECONDS = 250000,
@@ -30,9 +31,15 @@ typedef struct {
     off_t offset; /* where this try began */
     gboolean was_resumed;
     gint64 not_before;
+    gint64 answer_by; /* 0 once a server has begun to send the file */
     gint64 *received;
     char message[CURL_ERROR_SIZE];
 } Job;
+
+static void expect_answer(Job *job)
+{
+    job->answer_by = g_get_monotonic_time() + (gint64)ANSWER_SECONDS * G_USEC_PER_SEC;
+}
 
 static size_t receive(char *data, size_t size, size_t count, void *user)
 {
@@ -41,8 +48,24 @@ static size_t receive(char *data, size_t size, size_t count, void *user)
         job->write_errno = errno;
         return 0;
     }
+    job->answer_by = 0;
     *job->received += (gint64)(size * count);
     return size * count;
+}
+
+/* Each redirection has the full time again. */
+static size_t receive_header(char *data G_GNUC_UNUSED, size_t size, size_t count, void *user)
+{
+    expect_answer(user);
+    return size * count;
+}
+
+/* libcurl's own limits do not tell a server that never answers from a download that pauses. */
+static int watch(void *user, curl_off_t expected G_GNUC_UNUSED, curl_off_t received G_GNUC_UNUSED,
+                 curl_off_t to_send G_GNUC_UNUSED, curl_off_t sent G_GNUC_UNUSED)
+{
+    const Job *job = user;
+    return job->answer_by && g_get_monotonic_time() > job->answer_by;
 }
 
 static gboolean start(CURLM *multi, Job *job, GError **error)
@@ -54,12 +77,18 @@ static gboolean start(CURLM *multi, Job *job, GError **error)
     job->offset = lseek(job->fd, 0, SEEK_END);
     job->was_resumed = job->was_resumed || job->offset > 0;
     job->message[0] = '\0';
+    expect_answer(job);
     g_autofree char *url = text_replace(transfer->url, " ", "%20");
     CURL *handle = job->handle = curl_easy_init();
     curl_easy_setopt(handle, CURLOPT_URL, url);
     curl_easy_setopt(handle, CURLOPT_PRIVATE, job);
     curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, receive);
     curl_easy_setopt(handle, CURLOPT_WRITEDATA, job);
+    curl_easy_setopt(handle, CURLOPT_HEADERFUNCTION, receive_header);
+    curl_easy_setopt(handle, CURLOPT_HEADERDATA, job);
+    curl_easy_setopt(handle, CURLOPT_XFERINFOFUNCTION, watch);
+    curl_easy_setopt(handle, CURLOPT_XFERINFODATA, job);
+    curl_easy_setopt(handle, CURLOPT_NOPROGRESS, 0L);
     curl_easy_setopt(handle, CURLOPT_ERRORBUFFER, job->message);
     curl_easy_setopt(handle, CURLOPT_RESUME_FROM_LARGE, (curl_off_t)job->offset);
     curl_easy_setopt(handle, CURLOPT_USERAGENT, "hpcpkg/" HPCPKG_VERSION);
@@ -100,9 +129,22 @@ static int tries_allowed(const Job *job, CURLcode result, long status)
     if (result == CURLE_HTTP_RETURNED_ERROR)
         return status == 408 || status == 429 || status >= 500 ? TRANSFER_TRIES : 1;
     if (g_str_has_prefix(job->transfer->url, "file:") || result == CURLE_URL_MALFORMAT ||
-        result == CURLE_UNSUPPORTED_PROTOCOL || result == CURLE_TOO_MANY_REDIRECTS)
+        result == CURLE_UNSUPPORTED_PROTOCOL || result == CURLE_TOO_MANY_REDIRECTS ||
+        result == CURLE_ABORTED_BY_CALLBACK)
         return 1;
-    return status == 0 ? CONNECT_TRIES : TRANSFER_TRIES;
+    /* After a redirection, it is the next server that has not answered. */
+    return status == 0 || status / 100 == 3 ? CONNECT_TRIES : TRANSFER_TRIES;
+}
+
+static void give_up(const Job *job, CURLcode result, long status, GError **error)
+{
+    gboolean is_missing = status == 404 || status == 410 || result == CURLE_FILE_COULDNT_READ_FILE;
+    const char *cause = result == CURLE_ABORTED_BY_CALLBACK ? "the server does not answer"
+                        : *job->message                     ? job->message
+                                                            : curl_easy_strerror(result);
+    transfer_fail(job->transfer, !is_missing && status != 401, cause, error);
+    if (status == 401)
+        error_advise(error, "The server wants a login: put it in ~/.netrc, or in the URL.");
 }
 
 static gboolean finish(CURLM *multi, Job *job, CURLcode result, GError **error)
@@ -131,9 +173,7 @@ static gboolean finish(CURLM *multi, Job *job, CURLcode result, GError **error)
             g_get_monotonic_time() + ((gint64)FIRST_PAUSE_MICROSECONDS << (job->failures - 1));
         return TRUE;
     }
-    gboolean is_missing = status == 404 || status == 410 || result == CURLE_FILE_COULDNT_READ_FILE;
-    transfer_fail(transfer, !is_missing, *job->message ? job->message : curl_easy_strerror(result),
-                  error);
+    give_up(job, result, status, error);
     return FALSE;
 }
 

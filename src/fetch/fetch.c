@@ -31,7 +31,7 @@ static const char *apply_mirrors(const Fetcher *fetcher, const char *url)
     FOR_EACH (const Pair, mirror, fetcher->mirrors)
         if (path_below(url, mirror->name) && (!best || strlen(mirror->name) > strlen(best->name)))
             best = mirror;
-    return best ? arena_take(fetcher->arena, path_join(best->text, path_below(url, best->name)))
+    return best ? arena_take(fetcher->arena, url_join(best->text, path_below(url, best->name)))
                 : url;
 }
 

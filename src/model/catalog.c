@@ -63,6 +63,10 @@ const char *catalog_find(const Catalog *catalog, DataKind kind, const char *name
         if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
             return arena_copy(catalog->arena, path);
     }
+    if (g_file_test(name, G_FILE_TEST_IS_REGULAR) && (kind == DATA_STACK || kind == DATA_SITE))
+        return fail_null(error, ERROR_INPUT,
+                         "unknown %s '%s'\nFor the file of that name, write ./%s.",
+                         places[kind].noun, name, name);
     g_autoptr(GPtrArray) known = catalog_names(catalog, kind);
     g_autofree char *advice = text_suggest(name, known);
     g_autofree char *own = path_join("DIR", places[kind].own_folder, name);

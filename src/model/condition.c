@@ -46,7 +46,8 @@ gboolean condition_holds(const char *condition, const GPtrArray *facts, const ch
                          gboolean *holds, GError **error)
 {
     *holds = TRUE;
-    g_auto(GStrv) terms = g_regex_split_simple(",| and ", condition, 0, 0);
+    /* Empty text would split into no terms, and so always hold. */
+    g_auto(GStrv) terms = g_regex_split_simple(",| and ", *condition ? condition : " ", 0, 0);
     for (char **term = terms; *term; term++) {
         gboolean this_one = FALSE;
         if (!term_holds(g_strstrip(*term), facts, where, &this_one, error))

@@ -1,5 +1,7 @@
 #include "model/forms.h"
 
+#include "model/paths.h"
+
 const Form form_name = {"^[a-z0-9][a-z0-9.+-]*$", "lower-case letters, digits, '.', '+' and '-'"};
 const Form form_tag = {"^[a-z0-9][a-z0-9.]*(-[a-z0-9.]+)*$",
                        "lower-case letters, digits, '.' and '-'"};
@@ -13,6 +15,9 @@ const Form form_url = {"^(https?|ftp|file|apt)://[^\\x00-\\x1f]+$",
                        "a URL that starts with https://, http://, ftp:// or file://"};
 const Form form_prefix = {"^(/(?!\\.\\.?(/|$))[A-Za-z0-9._+-]+)+/?$",
                           "an absolute path of letters, digits and '._+-', without spaces"};
+const Form form_installable = {"^(?!(/proc|/sys|/dev|" BUILD_TOP ")(/|$))",
+                               "outside /proc, /sys, /dev and " BUILD_TOP
+                               ", which cannot hold a package"};
 const Form form_relative = {"^(?!/)(?!(.*/)?\\.\\.(/|$))[^\\x00-\\x1f]+$",
                             "a relative path without '..'"};
 const Form form_variable = {"^[A-Za-z_][A-Za-z0-9_]*$", "the name of an environment variable"};

@@ -12,5 +12,6 @@ extern const Form form_sha256;
 extern const Form form_line;
 extern const Form form_url;
 extern const Form form_prefix;
+extern const Form form_installable;
 extern const Form form_relative;
 extern const Form form_variable;

@@ -21,8 +21,9 @@ gboolean plan_check_names(const char *option, const GPtrArray *pairs, const GPtr
             continue;
         g_autofree char *advice = text_suggest(pair->name, known);
         if (!*pair->name)
-            return fail(error, ERROR_INPUT, "--%s %s: write it as NAME=%s\n%s", option, pair->text,
-                        pair->text, advice);
+            return fail(error, ERROR_INPUT,
+                        "--%s does not say what it is for\nWrite it as NAME=VALUE. %s", option,
+                        advice);
         return fail(error, ERROR_INPUT, "--%s: this build has no '%s'\n%s", option, pair->name,
                     advice);
     }
@@ -37,6 +38,7 @@ static gboolean choose_target(Plan *plan, GError **error)
     const char *prefix = selection->prefix ? selection->prefix : DEFAULT_PREFIX;
     if (!form_check(&form_root, "--root", root, error) ||
         !form_check(&form_prefix, "--prefix", prefix, error) ||
+        !form_check(&form_installable, "--prefix", prefix, error) ||
         (selection->variant && !form_check(&form_tag, "--variant", selection->variant, error)))
         return FALSE;
     plan->root_kind = text_is(root, "native") ? ROOT_NATIVE : ROOT_PORTABLE;

@@ -7,8 +7,16 @@
 #include "model/forms.h"
 #include "model/plan_parts.h"
 
+#define FILE_NAME_IN_URL "^[^?#]*/([^/?#]*)"
+
 static gboolean use_folder(Plan *plan, Component *component, const char *folder, GError **error)
 {
+    g_autoptr(GPtrArray) names = folder_list(folder);
+    if (names->len == 0)
+        return fail(error, ERROR_INPUT,
+                    "%s holds no sources, or cannot be read\nGive the archive, or the folder that "
+                    "it unpacks to.",
+                    folder);
     g_autofree char *configured = path_join(folder, "config.status");
     if (path_exists(configured))
         return fail(error, ERROR_INPUT,
@@ -58,7 +66,7 @@ static const char *find_in_source_dir(const Plan *plan, const Component *compone
 static gboolean choose_source(Plan *plan, Component *component, GError **error)
 {
     const char *url = component->version->url;
-    g_autofree char *name = text_capture(url, "^[^?#]*/([^/?#]*)");
+    g_autofree char *name = text_capture(url, FILE_NAME_IN_URL);
     char *decoded = g_uri_unescape_string(name, "/");
     component->source =
         (Source){.url = url,
@@ -103,21 +111,25 @@ static void name_distro_urls(Arena *arena, const Distro *distro, GPtrArray *star
         name_repos(arena, sdk->repos, starts);
 }
 
-/* Pairs: each name that --mirror takes, and the start of the URLs that it stands for. Other
- * distros' names count too, so that one config file serves all. */
+/* Pairs: each repository's name, and the start of the URLs that it stands for. */
 static GPtrArray *named_url_starts(const Plan *plan, GError **error)
 {
     Arena *arena = plan->arena;
     GPtrArray *starts = arena_list(arena);
-    FOR_EACH (const Component, component, plan->components) {
-        g_autofree char *folder = text_capture(component->version->url, "^([^?#]*)/");
-        pairs_add(arena, starts, component->name, folder);
-    }
     name_distro_urls(arena, plan->distro, starts);
     const GPtrArray *distros = distros_load_all(plan->catalog, error);
     FOR_EACH (const Distro, distro, distros)
         name_distro_urls(arena, distro, starts);
     return distros ? starts : NULL;
+}
+
+/* A component's mirror stands for its one URL: others may share the folder that it is in. */
+static void add_component_mirror(Plan *plan, const Component *component, const char *mirror)
+{
+    const char *url = component->version->url;
+    g_autofree char *name = text_capture(url, FILE_NAME_IN_URL);
+    g_autofree char *mirrored = url_join(mirror, name);
+    pairs_add(plan->arena, plan->mirrors, url, mirrored);
 }
 
 gboolean plan_choose_mirrors(Plan *plan, GError **error)
@@ -126,15 +138,23 @@ gboolean plan_choose_mirrors(Plan *plan, GError **error)
     if (!list_item(plan->selection.mirrors, 0))
         return TRUE;
     const GPtrArray *starts = named_url_starts(plan, error);
-    g_autoptr(GPtrArray) known = strings_new();
+    /* Other distros' and other stacks' names count too, so that one config file serves all. */
+    g_autoptr(GPtrArray) known = catalog_names(plan->catalog, DATA_RECIPE);
     FOR_EACH (const Pair, start, starts)
         strings_add_once(known, start->name);
     if (!starts || !plan_check_names("mirror", plan->selection.mirrors, known, error))
         return FALSE;
     FOR_EACH (const Pair, mirror, plan->selection.mirrors) {
-        if (!form_check(&form_url, "--mirror", mirror->text, error))
-            return FALSE;
-        pairs_add(plan->arena, plan->mirrors, pairs_text(starts, mirror->name), mirror->text);
+        /* Not quoted back: without its scheme, a URL's password would not be recognised. */
+        if (!text_matches(mirror->text, form_url.regex))
+            return fail(error, ERROR_INPUT, "--mirror %s: that is no URL\nIt must be %s.",
+                        mirror->name, form_url.description);
+        const Component *component = list_find(plan->components, mirror->name);
+        const char *start = pairs_text(starts, mirror->name);
+        if (component)
+            add_component_mirror(plan, component, mirror->text);
+        else if (start)
+            pairs_add(plan->arena, plan->mirrors, start, mirror->text);
     }
     return TRUE;
 }

@@ -1,6 +1,7 @@
 #include "model/stack.h"
 
 #include "base/error.h"
+#include "base/list.h"
 #include "model/forms.h"
 
 /* clang-format off */
@@ -21,13 +22,13 @@ static const Schema site_choice_schema = {SCHEMA(Choice,
     FIELD(Choice, NULL, INLINE, amendment, .schema = &amendment_schema))};
 
 static const Schema site_distro_schema = {SCHEMA(SiteDistro,
-    FIELD(SiteDistro, "settings", PAIRS, settings))};
+    FIELD(SiteDistro, "settings", OPTIONS, settings))};
 
 static const Schema site_schema = {SCHEMA(Site,
     FIELD(Site, "name", TEXT, name, .required = TRUE, .form = &form_name),
     FIELD(Site, "summary", TEXT, summary, .form = &form_line),
     FIELD(Site, "suggest-when-unreachable", FLAG, suggest_when_unreachable),
-    FIELD(Site, "settings", PAIRS, settings),
+    FIELD(Site, "settings", OPTIONS, settings),
     FIELD(Site, "distros", MAP, distros, .schema = &site_distro_schema),
     FIELD(Site, "components", MAP, components, .form = &form_name,
           .schema = &site_choice_schema))};
@@ -41,6 +42,10 @@ const Stack *stack_load(const Catalog *catalog, const char *name, GError **error
         return fail_null(error, ERROR_INPUT,
                          "%s: the stack has no components\nName one: components: {hello: \"1.0\"}",
                          path);
+    FOR_EACH (const Choice, choice, stack ? stack->components : NULL)
+        if (choice->prefix &&
+            !form_check(&form_installable, choice->amendment.where, choice->prefix, error))
+            return NULL;
     return stack;
 }
 

@@ -1,0 +1,109 @@
+#include "cli/way_out.h"
+
+#include "base/error.h"
+#include "base/list.h"
+#include "base/text.h"
+
+#include <string.h>
+
+typedef struct {
+    const Invocation *invocation;
+    const Site *site;
+    const char *failure;
+    gboolean changes_stack;
+    const char *stack; /* the site's, when it takes the place of the user's */
+} WayOut;
+
+static const Site *find_suggested_site(const Catalog *catalog)
+{
+    g_autoptr(GPtrArray) names = catalog_names(catalog, DATA_SITE);
+    FOR_EACH (const char, name, names) {
+        const Site *site = site_load(catalog, name, NULL);
+        if (site && site->suggest_when_unreachable)
+            return site;
+    }
+    return NULL;
+}
+
+static gboolean is_shipped_stack(const Catalog *catalog, const char *stack)
+{
+    Catalog shipped = {catalog->arena, catalog->shipped, NULL};
+    return !strchr(stack, '/') && text_is(catalog_find(&shipped, DATA_STACK, stack, NULL),
+                                          catalog_find(catalog, DATA_STACK, stack, NULL));
+}
+
+static gboolean mirror_is_in_the_way(const WayOut *way, const char *mirror)
+{
+    g_autofree char *name = text_capture(mirror, "^([^=]*)=");
+    g_autofree char *start = text_capture(mirror, "=([^?]*[^?/])");
+    if (!name || !start)
+        return TRUE;
+    if (way->changes_stack && catalog_find(way->invocation->catalog, DATA_RECIPE, name, NULL))
+        return TRUE;
+    g_autofree char *below = g_strconcat(start, "/", NULL);
+    return strstr(way->failure, below) != NULL;
+}
+
+/* Whether it would lead back to what could not be reached, or is about the other stack. */
+static gboolean is_in_the_way(const WayOut *way, const Pair *setting)
+{
+    if (text_is(setting->name, "mirror"))
+        return mirror_is_in_the_way(way, setting->text);
+    return text_matches(setting->name, "^(site|root|gpu-sdk-from)$") ||
+           (way->changes_stack && text_matches(setting->name, "^(stack|set|source)$"));
+}
+
+static char *command_of(const WayOut *way)
+{
+    const Invocation *invocation = way->invocation;
+    g_autoptr(GPtrArray) argv = strings_new();
+    strings_add(argv, invocation->program, invocation->command->name, NULL);
+    FOR_EACH (const Pair, flag, invocation->flags) {
+        if (is_in_the_way(way, flag))
+            continue;
+        strings_addf(argv, "--%s", flag->name);
+        if (option_find(flag->name)->value != OPTION_SWITCH)
+            strings_add(argv, flag->text, NULL);
+    }
+    strings_add(argv, "--site", way->site->name, NULL);
+    /* A variable or a config file outranks the site, but not a flag. */
+    FOR_EACH (const Pair, setting, settings_values(invocation->settings)) {
+        if (way->stack && setting->where && text_is(setting->name, "stack")) {
+            strings_add(argv, "--stack", way->stack, NULL);
+            break;
+        }
+    }
+    return text_command(argv);
+}
+
+/* The variables and config lines that no flag can take back. */
+static GPtrArray *obstacles_of(const WayOut *way)
+{
+    GPtrArray *places = strings_new();
+    FOR_EACH (const Pair, setting, settings_values(way->invocation->settings))
+        if (setting->where && !text_matches(setting->name, "^(site|stack)$") &&
+            is_in_the_way(way, setting))
+            strings_add_once(places, setting->where);
+    return places;
+}
+
+void way_out_advise(const Invocation *invocation, const Cell *cell, GError **error)
+{
+    const Catalog *catalog = invocation->catalog;
+    const Site *site = find_suggested_site(catalog);
+    gboolean changes_stack = is_shipped_stack(catalog, cell->selection.stack);
+    gboolean would_help =
+        g_error_matches(*error, HPCPKG_ERROR, ERROR_MIRROR_UNREACHABLE) ||
+        (g_error_matches(*error, HPCPKG_ERROR, ERROR_SOURCE_UNREACHABLE) && changes_stack);
+    if (!site || !would_help ||
+        (cell->selection.site && text_is(cell->selection.site->name, site->name)))
+        return;
+    const char *stack = changes_stack ? pairs_text(site->settings, "stack") : NULL;
+    WayOut way = {invocation, site, (*error)->message, changes_stack, stack};
+    g_autofree char *command = command_of(&way);
+    g_autoptr(GPtrArray) obstacles = obstacles_of(&way);
+    error_advise(error, "%s%s%s:\n  %s", site->summary ? site->summary : site->name,
+                 stack ? ", this builds the stack " : "", stack ? stack : "", command);
+    FOR_EACH (const char, place, obstacles)
+        error_advise(error, "First take out %s, which outranks the site.", place);
+}
