@@ -1,0 +1,85 @@
+#!/usr/bin/env bats
+# What --dry-run makes of the shipped stacks.
+
+load ../lib/cli
+
+setup_file() { need_debian_archive; }
+
+setup() { isolate; }
+
+plan() { run -0 --separate-stderr hpcpkg build --dry-run --json "$@"; }
+
+# every FILTER: it is true of each build, with $ucx and $mpi for the components.
+# shellcheck disable=SC2016 # jq's variables
+every() {
+    json '.builds | length > 0 and all(.components as [$ucx, $mpi] | '"$1"')'
+}
+
+# shellcheck disable=SC2016
+check_stacks() {
+    local stack ucx mpi
+    while read -r stack ucx mpi; do
+        plan --stack "$stack" --gpu none,rocm "$@"
+        json '.builds | map(.flavour | sub("[0-9]+"; "N")) | unique == ["cpu", "rocmN"]'
+        every ".name == \"$stack-\(.flavour)-2026.12\" and
+            \$ucx.prefix == \"/opt/hpc/\(.flavour)/ucx/$ucx\" and
+            \$mpi.prefix == \"/opt/hpc/\(.flavour)/openmpi/$mpi\" and
+            \$mpi.module == \"openmpi-\(.flavour)/$mpi\""
+        check_flags
+    done <<END
+mpi 1.20.0 5.0.9
+mpi-latest 1.20.1 5.0.10
+mpi-debian 1.13.1 5.0.7
+END
+    plan --stack mpi-classic --gpu none,rocm "$@"
+    every '(.name | test("^mpi-classic-(cpu|rocm[0-9]+)-classic-2026.12$")) and
+        [$ucx.prefix, $ucx.version, $mpi.prefix, $mpi.version] ==
+        ["/opt/ucx", "1.20.0", "/opt/mpi", "5.0.9"]'
+    check_flags
+    [ ! -e out ]
+}
+
+# What a hand-written install of this stack passes to configure, and looks for afterwards.
+# shellcheck disable=SC2016
+check_flags() {
+    every '(["--disable-logging", "--disable-debug", "--disable-assertions",
+        "--disable-params-check", "--enable-cma", "--enable-mt", "--with-rc", "--with-ud",
+        "--with-dc", "--with-dm", "--with-ib-hw-tm", "--with-verbs=/usr", "--with-rdmacm=/usr",
+        "--without-knem", "--without-cuda", "--without-java",
+        if $ucx.version == "1.13.1" then "--with-mlx5-dv" else "--with-mlx5" end]
+        - $ucx.flags == []) and
+      (["--with-ucx=\($ucx.prefix)", "--enable-builtin-atomics", "--enable-wrapper-rpath",
+        "--enable-mca-no-build=btl-uct"] - $mpi.flags == []) and
+      (["lib/libucm.so", "lib/libucp.so", "lib/libucs.so", "lib/libuct.so"] - $ucx.expect == []) and
+      ($mpi.expect | index("lib/libmpi.so")) and
+      (.sdks == []) as $cpu | all(.components[]; .flags | map(select(test("-rocm"))) ==
+        [if $cpu then "--without-rocm" else "--with-rocm=/hpcpkg-build/sdk/rocm" end])'
+}
+
+@test "the four stacks on Debian 12 and 13" {
+    check_stacks --distro debian12,debian13
+    json '.builds | map([.distro, .root.kind, .root.glibc]) | unique ==
+        [["debian12", "native", "2.36"], ["debian13", "native", "2.41"]]'
+}
+
+@test "the four stacks on Rocky 9, in a portable root" {
+    need_program micromamba
+    check_stacks --distro rocky9 --root portable --gpu-sdk-from debian12
+    every '.root | .kind == "portable" and .glibc == "2.34" and (.gcc | startswith("11."))'
+}
+
+@test "the plan for people shows the source, the prefix, the module and the flags" {
+    run -0 hpcpkg build --dry-run --distro debian12 --set ucx=1.20.1 --variant a --prefix /sw/
+    says "mpi-cpu-a-2026.12 for debian12" /ucx-1.20.1.tar.gz "prefix  /sw/cpu-a/ucx/1.20.1" \
+        "module  openmpi-cpu-a/5.0.9" --with-ucx=/sw/cpu-a/ucx/1.20.1 "Nothing was built"
+}
+
+@test "an SDK folder gives the flavour, and a UCX too old for it is refused" {
+    mkdir -p sdk/{.info,include/hip,include/hsa,lib}
+    touch sdk/include/{hip/hip_runtime.h,hsa/hsa.h} sdk/lib/lib{amdhip64,hsa-runtime64}.so
+    echo 6.4.3-128 >sdk/.info/version
+    plan --distro debian12 --gpu rocm --gpu-sdk sdk --gpu-runtime /opt/rocm
+    every '.flavour == "rocm6" and .sdks[0].version == "6.4.3" and .sdks[0].runtime == "/opt/rocm"'
+    run -1 hpcpkg build --dry-run --distro debian12 --gpu rocm --gpu-sdk sdk --stack mpi-debian
+    says "does not know ROCm 6" "--set ucx=1.20.0"
+}

@@ -1,0 +1,110 @@
+"""A loopback web server and proxy that misbehaves on request.
+
+    server.py FOLDER LOG
+
+It prints its own port and one that refuses connections, then serves FOLDER. A
+path may start with one of the manners below: /cut/a.tar is a.tar, cut short.
+Each request is a line in LOG: its target, and its Range header if it has one.
+"""
+
+import base64
+import collections
+import http.server
+import pathlib
+import socket
+import socketserver
+import sys
+import threading
+import urllib.parse
+
+SECRET = "hunter2"
+FOLDER, LOG = map(pathlib.Path, sys.argv[1:])
+visits = collections.Counter()
+pair = threading.Barrier(2)
+
+
+class Handler(http.server.BaseHTTPRequestHandler):
+    def do_GET(self):
+        with LOG.open("a") as log:
+            print(" ".join(filter(None, [self.path, self.headers["Range"]])), file=log)
+        visits[self.path] += 1
+        url = urllib.parse.urlsplit(self.path)
+        path = urllib.parse.unquote(url.path).lstrip("/")
+        first, _, rest = path.partition("/")
+        manner = getattr(self, "serve_" + first, None)
+        self.query = url.query
+        if manner:
+            manner(rest)
+        else:
+            self.send_file(path)
+
+    def send_file(self, name, resumes=True, whole=True):
+        if not (FOLDER / name).is_file():
+            return self.send_error(404)
+        data = (FOLDER / name).read_bytes()
+        asked = self.headers["Range"] if resumes else None
+        start = int(asked[len("bytes="):].split("-")[0]) if asked else 0
+        if asked and start >= len(data):
+            return self.send_error(416)
+        self.send_response(206 if asked else 200)
+        if asked:
+            self.send_header("Content-Range", f"bytes {start}-{len(data) - 1}/{len(data)}")
+        self.send_header("Content-Length", len(data) - start)
+        self.end_headers()
+        self.wfile.write(data[start:] if whole else data[:100])
+
+    def is_first_visit(self):
+        return visits[self.path] == 1
+
+    def serve_cut(self, name):
+        """The first answer ends after 100 bytes."""
+        self.send_file(name, whole=not self.is_first_visit())
+
+    def serve_rangeless(self, name):
+        """As cut, and it cannot resume."""
+        self.send_file(name, resumes=False, whole=not self.is_first_visit())
+
+    def serve_stalled(self, name):
+        """The first answer hangs after 100 bytes."""
+        self.serve_cut(name)
+        if self.is_first_visit():
+            self.serve_silent(name)
+
+    def serve_silent(self, _):
+        """Waits for the client to leave."""
+        self.rfile.read()
+
+    def serve_busy(self, name):
+        """Fails twice."""
+        self.send_file(name) if visits[self.path] > 2 else self.send_error(503)
+
+    def serve_moved(self, name):
+        self.send_response(302)
+        self.send_header("Location", "/" + name)
+        self.end_headers()
+
+    def serve_paired(self, name):
+        """Answers only while two requests are waiting."""
+        pair.wait()
+        self.send_file(name)
+
+    def serve_private(self, name):
+        """Wants the secret, as the password of `me` or as ?key=."""
+        login = "Basic " + base64.b64encode(f"me:{SECRET}".encode()).decode()
+        is_known = self.headers["Authorization"] == login or self.query == "key=" + SECRET
+        self.send_file(name) if is_known else self.send_error(401)
+
+    def log_message(self, *_):
+        pass
+
+
+class Server(socketserver.ThreadingTCPServer):
+    daemon_threads = True
+
+
+# Bound but not listening, so that nothing else can take the port.
+closed = socket.socket()
+closed.bind(("127.0.0.1", 0))
+server = Server(("127.0.0.1", 0), Handler)
+print(server.server_address[1], closed.getsockname()[1], flush=True)
+server.serve_forever()
