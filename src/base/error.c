@@ -27,6 +27,9 @@ void error_set_errno(GError **error, const char *format, ...)
         error_advise(error, "Free some space there, or choose another --cache or --out.");
     else if (cause == EACCES || cause == EROFS)
         error_advise(error, "Check its permissions, or choose another --cache or --out.");
+    else if (cause == ENOTDIR)
+        error_advise(error,
+                     "Move the file that is in the way, or choose another --cache or --out.");
 }
 
 void error_advise(GError **error, const char *format, ...)

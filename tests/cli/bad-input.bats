@@ -178,10 +178,13 @@ refused() {
     says "cannot tell the ROCm version"
 }
 
-@test "an --out that cannot be a folder" {
+@test "an --out or a --cache that cannot be a folder" {
     touch file
     refused --out file/out
     says "cannot write results in $PWD/file" --out
+    run -2 hpcpkg build --cache file
+    one_error
+    says "$PWD/file" --cache
 }
 
 @test "a portable root without micromamba" {
