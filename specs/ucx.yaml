@@ -1,5 +1,5 @@
 name: ucx
-summary: Communication framework for RDMA, shared memory and GPU memory
+summary: Communication over RDMA, shared memory and GPU memory
 description: |
   Unified Communication X moves data between processes over InfiniBand, RoCE,
   TCP and shared memory, from and to host or GPU memory.
@@ -61,7 +61,6 @@ build:
     - --disable-dependency-tracking
     # Added to UCX's own -O3 -g; the packages are stripped anyway.
     - CFLAGS=-g0
-    - CXXFLAGS=-O2 -g0
 
 expect:
   - bin/ucx_info

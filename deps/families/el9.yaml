@@ -34,7 +34,7 @@ packages:
   flex: [flex]
   numa: [numactl-devel]
   verbs: [rdma-core-devel]
-  verbs-providers: [libibverbs]
+  verbs-providers: [] # they are in libibverbs itself
   rdmacm: [rdma-core-devel]
   zlib: [zlib-devel]
 

@@ -54,6 +54,7 @@ static void read_dynamic(Arena *arena, const Section *section, ElfFile *file)
             file->soname = arena_copy(arena, string_at(section, entry.d_un.d_val));
         } else if (entry.d_tag == DT_RUNPATH || (entry.d_tag == DT_RPATH && !run_path)) {
             run_path = string_at(section, entry.d_un.d_val);
+            file->has_runpath = entry.d_tag == DT_RUNPATH;
         }
     }
     g_auto(GStrv) folders = g_strsplit(run_path ? run_path : "", ":", -1);
@@ -136,6 +137,8 @@ static gboolean replace_run_path(const Section *section, const char *run_path)
             continue;
         if (is_run_path && !overwrite_string(section, entry.d_un.d_val, run_path))
             return FALSE;
+        if (is_run_path)
+            entry.d_tag = DT_RPATH;
         gelf_update_dyn(section->data, kept++, &entry);
     }
     while (kept < count)

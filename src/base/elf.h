@@ -10,6 +10,7 @@ typedef struct {
 typedef struct {
     const char *soname;
     gboolean is_64_bit;
+    gboolean has_runpath; /* DT_RUNPATH, which LD_LIBRARY_PATH outranks */
     int machine;          /* EM_... */
     GPtrArray *needs;     /* ElfNeeds */
     GPtrArray *run_paths; /* DT_RUNPATH if there is one, else DT_RPATH */
@@ -19,5 +20,6 @@ typedef struct {
 /* NULL for anything but an ELF program or shared library. */
 const ElfFile *elf_read(Arena *arena, const char *path);
 
-/* Rewrites the run path in place, so it can only get shorter; none at all drops the entry. */
+/* Rewrites the run path, as DT_RPATH and in place: it can only get shorter. None at all drops the
+ * entry. */
 gboolean elf_shorten_run_paths(const char *path, const GPtrArray *run_paths, GError **error);

@@ -135,7 +135,9 @@ static gboolean mend_run_paths(const Finishing *finishing, const char *path, con
     FOR_EACH (const char, folder, elf->run_paths)
         if (is_run_path_wanted(finishing, elf, folder))
             strings_add_once(wanted, folder);
-    return wanted->len == elf->run_paths->len || elf_shorten_run_paths(path, wanted, error);
+    /* A dependency's .pc file can turn the linker back to DT_RUNPATH. */
+    gboolean is_right = wanted->len == elf->run_paths->len && !elf->has_runpath;
+    return is_right || elf_shorten_run_paths(path, wanted, error);
 }
 
 static gboolean mend_sdk_paths(const Finishing *finishing, const TreeItem *item, GError **error)

@@ -310,3 +310,19 @@ END
     run -3 build tool
     same "$(find outside -type f)" outside/hpc/cpu/tool/ours
 }
+
+@test "a run path outranks LD_LIBRARY_PATH, whatever the linker was told" {
+    scripted tool <<<'library lib/libtool.so.1; program bin/tool lib/libtool.so.1 $LDFLAGS -Wl,--enable-new-dtags'
+    build tool
+    unpack_debs "$(result tool-cpu)" unpacked
+    run -0 readelf --dynamic unpacked/opt/hpc/cpu/tool/1.0/bin/tool
+    says "(RPATH)" "[/opt/hpc/cpu/tool/1.0/lib]"
+    never_says "(RUNPATH)"
+}
+
+@test "a password in a flag reaches no record of the build" {
+    scripted tool 'flags: ["FROM=https://name:secret@example.org/x"]' <<<'put file'
+    build tool
+    run -1 grep -r secret "$(result tool-cpu)"
+    grep -q "FROM=https://example.org/x" "$(result tool-cpu)/report.json"
+}

@@ -32,6 +32,10 @@ runs_without_environment() {
     run -0 log_in "$1" "$MPI/bin/mpicc -o program /srv/ring.c
         [ -z \"\${LD_LIBRARY_PATH-}\" ]; $MPI/bin/mpirun $OVER_UCX ./program"
     [ "$output" = "4 ranks, 0 errors" ]
+    run -0 log_in "$1" "$MPI/bin/mpicc -o program /srv/ring.c
+        readelf --dynamic program $MPI/lib/libmpi.so | grep PATH"
+    says "(RPATH)"
+    never_says "(RUNPATH)"
 }
 
 has_every_feature() {
