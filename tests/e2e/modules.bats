@@ -11,29 +11,36 @@ TOOLS=(lmod environment-modules lmod-tcl)
 setup_file() {
     need_debian_archive
     isolate "$BATS_FILE_TMPDIR"
+    local tool folder pid pids=()
+    for tool in lmod environment-modules; do
+        shared_node debian12 "$tool" tcsh >"$tool.root" 3>&- &
+        pids+=($!)
+    done
     pair_recipes
     awkward_recipe
     build pair
     build pair --variant other
     build awkward
-    local tool folder
     for folder in out/*/*/*; do
         unpack_debs "$folder" lua
     done
     cp -a lua tcl
     find tcl -name '*.lua' -delete
+    for pid in "${pids[@]}"; do
+        wait "$pid"
+    done
     for tool in lmod environment-modules; do
-        new_node "$tool" debian12 "$tool" tcsh
-        cp lua/etc/profile.d/* "$tool/etc/profile.d"
+        cp -a "$(<"$tool.root")/etc/profile.d" "$tool.profiles"
+        cp lua/etc/profile.d/* "$tool.profiles"
     done
 }
 
 # in_login_shell TOOL <SCRIPT
 in_login_shell() {
-    local files=lua
+    local files=lua node=$BATS_FILE_TMPDIR/${1%-tcl}
     [ "$1" != lmod-tcl ] || files=tcl
-    on_node "$BATS_FILE_TMPDIR/${1%-tcl}" --mount "$BATS_FILE_TMPDIR/$files/opt" /opt \
-        env LC_ALL=C.UTF-8 bash -lc "$(cat)" </dev/null
+    on_node "$(<"$node.root")" --mount "$node.profiles" /etc/profile.d \
+        --mount "$BATS_FILE_TMPDIR/$files/opt" /opt env LC_ALL=C.UTF-8 bash -lc "$(cat)" </dev/null
 }
 
 # under_each_tool EXPECTED_LINE... <SCRIPT

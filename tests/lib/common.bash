@@ -58,10 +58,13 @@ never_says() {
     done
 }
 
+# shared_node DISTRO [PACKAGE...]: the folder of a clean system, for tests that do not change it.
+shared_node() { "$PROJECT/.build/tests/tools/node" make "$TEST_CACHE" "$1" apt "${@:2}"; }
+
 # new_node FOLDER DISTRO [PACKAGE...]: a clean system with apt and those packages.
 new_node() {
     local root
-    root=$("$PROJECT/.build/tests/tools/node" make "$TEST_CACHE" "$2" apt "${@:3}")
+    root=$(shared_node "${@:2}")
     cp -a "$root" "$1"
     # There is no second user for apt to become.
     echo 'APT::Sandbox::User "root";' >"$1/etc/apt/apt.conf.d/one-user"

@@ -9,6 +9,10 @@ export FIXTURES ROCKY
 # Lists are compared in this order.
 export LC_ALL=C
 
+# Files that are removed before they reach the disk cost next to nothing; later, up to a minute.
+teardown() { rm -rf "${BATS_TEST_TMPDIR:?}"/*; }
+teardown_file() { rm -rf "${BATS_FILE_TMPDIR:?}"/*; }
+
 # recipe NAME FOLDER [VERSION] <YAML: specs/NAME.yaml, with an archive of FOLDER, and its own stack.
 recipe() {
     local name=$1 version=${3:-1.0} rest
