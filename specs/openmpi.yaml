@@ -54,8 +54,9 @@ parts:
     build:
       system: autotools
       flags: ["--with-libevent={{bundled}}", "--with-hwloc={{bundled}}", --with-zlib,
-              --without-tests-examples, --disable-devel-check, --disable-sphinx, --disable-static,
-              --disable-dependency-tracking]
+              --without-munge, --without-tests-examples, --disable-devel-check, --disable-sphinx,
+              --disable-static, --disable-dependency-tracking]
+    takes-flags: [--with*-munge*]
     expect: [lib/libpmix.so]
   prrte:
     source: 3rd-party/prrte
@@ -68,6 +69,8 @@ parts:
               --enable-prte-prefix-by-default, "--with-proxy-version-string={{version}}",
               --with-proxy-package-name=Open MPI, --disable-devel-check, --disable-sphinx,
               --disable-static, --disable-dependency-tracking]
+    # The launcher's support for schedulers.
+    takes-flags: [--with*-lsf*, --with*-pbs*, --with*-sge*, --with*-slurm*, --with*-tm*]
     expect: [bin/prte, bin/prted, bin/prterun]
 
 build:
@@ -88,7 +91,7 @@ build:
     # DT_RPATH: a program loads the MPI that it was linked with, whatever module is loaded.
     - --enable-wrapper-rpath
     - --disable-wrapper-runpath
-    - --with-wrapper-ldflags=-Wl,--disable-new-dtags
+    - "--with-wrapper-ldflags=-Wl,--disable-new-dtags -Wl,-rpath,{{bundled}}/lib"
     - --disable-sphinx
     - --disable-static
     - --disable-dependency-tracking

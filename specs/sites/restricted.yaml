@@ -1,6 +1,9 @@
 name: restricted
 summary: For hosts that reach only a Debian mirror and conda-forge
 suggest-when-unreachable: true
+caveat: |-
+  For a target other than Debian it needs micromamba on PATH.
+  On a host other than Debian, add --mirror debian=URL.
 settings:
   stack: mpi-debian
   root: portable

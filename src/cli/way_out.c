@@ -104,6 +104,8 @@ void way_out_advise(const Invocation *invocation, const Cell *cell, GError **err
     g_autoptr(GPtrArray) obstacles = obstacles_of(&way);
     error_advise(error, "%s%s%s:\n  %s", site->summary ? site->summary : site->name,
                  stack ? ", this builds the stack " : "", stack ? stack : "", command);
+    if (site->caveat)
+        error_advise(error, "%s", site->caveat);
     FOR_EACH (const char, place, obstacles)
         error_advise(error, "First take out %s, which outranks the site.", place);
 }

@@ -108,6 +108,20 @@ static gboolean add_requires(const Plan *plan, const GPtrArray *needs, const cha
     return TRUE;
 }
 
+static gboolean add_part_flags(Component *component, const Amendment *amendment, GError **error)
+{
+    FOR_EACH (Pair, flags, amendment->part_flags) {
+        if (!list_find(component->recipe->parts, flags->name)) {
+            g_autoptr(GPtrArray) known = list_names(component->recipe->parts);
+            g_autofree char *advice = text_suggest(flags->name, known);
+            return fail(error, ERROR_INPUT, "%s: %s has no part '%s'\n%s", flags->where,
+                        component->name, flags->name, advice);
+        }
+        g_ptr_array_add(component->total.part_flags, flags);
+    }
+    return TRUE;
+}
+
 static gboolean add_amendment(const Plan *plan, Component *component, const Amendment *amendment,
                               GError **error)
 {
@@ -129,6 +143,7 @@ static gboolean add_amendment(const Plan *plan, Component *component, const Amen
     strings_merge(total->split.doc, amendment->split.doc);
     strings_merge(total->split.gpu, amendment->split.gpu);
     return check_needs_were_planned(plan, amendment, error) &&
+           add_part_flags(component, amendment, error) &&
            template_render_each(amendment->flags, values, where, total->flags, error) &&
            template_render_each(amendment->expect, values, where, total->expect, error) &&
            add_patches(amendment, total->patches, error) &&
@@ -165,6 +180,22 @@ static void build_on(Unit *unit, const Unit *earlier)
     list_add_once(unit->after, earlier);
 }
 
+static gboolean gather_part_flags(const Component *component, const Part *part, GPtrArray *flags,
+                                  GError **error)
+{
+    if (!template_render_each(part->build.flags, component->values, part->where, flags, error))
+        return FALSE;
+    /* The main tree's configure would have passed these down, and now accepts them to no effect. */
+    FOR_EACH (const char, flag, component->total.flags)
+        if (globs_match(part->takes_flags, flag))
+            strings_add(flags, flag, NULL);
+    FOR_EACH (const Pair, more, component->total.part_flags)
+        if (text_is(more->name, part->name) &&
+            !template_render_each(more->values, component->values, more->where, flags, error))
+            return FALSE;
+    return TRUE;
+}
+
 static gboolean add_part_unit(const Plan *plan, Component *component, const Part *part,
                               GError **error)
 {
@@ -184,8 +215,7 @@ static gboolean add_part_unit(const Plan *plan, Component *component, const Part
         if (strings_contain(part->after, earlier->part->name))
             build_on(unit, earlier);
     g_ptr_array_add(component->units, unit);
-    return template_render_each(part->build.flags, component->values, part->where, unit->flags,
-                                error);
+    return gather_part_flags(component, part, unit->flags, error);
 }
 
 static gboolean add_units(const Plan *plan, Component *component, GError **error)

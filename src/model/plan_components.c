@@ -94,17 +94,19 @@ gboolean plan_choose_components(Plan *plan, GError **error)
         return FALSE;
     plan->components = arena_list(plan->arena);
     /* The stack package names its components' releases, so it must move when one of them does. */
-    const char *highest = "1";
+    const char *common = pairs_text(plan->selection.releases, "");
+    gint64 base = common ? g_ascii_strtoll(common, NULL, 10) : 1;
+    gint64 number = base;
     g_autoptr(GPtrArray) users = strings_new();
     FOR_EACH (const Choice, choice, plan->stack->components) {
         const Component *component = add_component(plan, choice, users, error);
         if (!component)
             return FALSE;
-        if (version_compare(component->release, highest) > 0)
-            highest = component->release;
+        gint64 ahead = g_ascii_strtoll(component->release, NULL, 10) - base;
+        number += MAX(0, ahead);
     }
     const char *own = pairs_text(plan->selection.releases, "stack");
-    plan->stack_release = own ? own : highest;
+    plan->stack_release = own ? own : arena_printf(plan->arena, "%" G_GINT64_FORMAT, number);
     return TRUE;
 }
 

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     const char *where;
     GPtrArray *flags;
+    GPtrArray *part_flags; /* Pairs: a part, and flags for it */
     GPtrArray *needs;
     GPtrArray *expect;
     GPtrArray *remove;
@@ -53,6 +54,7 @@ typedef struct {
     GPtrArray *license_files;
     GPtrArray *after;
     BuildSpec build;
+    GPtrArray *takes_flags; /* globs over the component's flags */
     GPtrArray *expect;
     GPtrArray *remove;
 } Part;

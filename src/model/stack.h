@@ -27,6 +27,7 @@ typedef struct {
     const char *name;
     const char *summary;
     gboolean suggest_when_unreachable;
+    const char *caveat;    /* said with that suggestion */
     GPtrArray *settings;   /* Pairs: defaults for options */
     GPtrArray *distros;    /* SiteDistros, whose settings come first */
     GPtrArray *components; /* Choices */

@@ -83,3 +83,24 @@ check_flags() {
     run -1 hpcpkg build --dry-run --distro debian12 --gpu rocm --gpu-sdk sdk --stack mpi-debian
     says "does not know ROCm 6" "--set ucx=1.20.0"
 }
+
+# shellcheck disable=SC2016
+@test "a stack's flags for schedulers reach the launcher, and any part can be given others" {
+    cat >mine.yaml <<'END'
+name: mine
+version: "1"
+components:
+  ucx: "1.13.1"
+  openmpi:
+    version: "5.0.7"
+    flags: [--with-sge, --with-tm=/opt/pbs, --with-lustre]
+    part-flags: {hwloc: [--enable-plugins]}
+END
+    plan --distro debian12 --stack ./mine.yaml
+    every '$mpi.parts | map({(.name): .flags}) | add |
+        .prrte[-2:] == ["--with-sge", "--with-tm=/opt/pbs"] and .hwloc[-1] == "--enable-plugins" and
+        (.pmix | index("--with-sge") | not)'
+    sed -i s/hwloc/hwlock/ mine.yaml
+    run -1 hpcpkg build --dry-run --distro debian12 --stack ./mine.yaml
+    says "mine.yaml:8: openmpi has no part 'hwlock'" "Did you mean 'hwloc'?"
+}
