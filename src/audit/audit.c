@@ -44,6 +44,18 @@ static void find_empty_components(const Audit *audit, GPtrArray *findings)
     }
 }
 
+static void find_unused_sdks(const Audit *audit, GPtrArray *findings)
+{
+    FOR_EACH (const Sdk, sdk, audit->staged->plan->sdks) {
+        gboolean is_used = FALSE;
+        FOR_EACH (const StagedFile, file, audit->staged->files)
+            FOR_EACH (const LibraryUse, use, file->libraries)
+                is_used |= use->gpu == sdk->gpu;
+        if (!is_used)
+            strings_addf(findings, "no file needs a library of %s", sdk->gpu->summary);
+    }
+}
+
 static void check_place(const Audit *audit G_GNUC_UNUSED, const StagedFile *file,
                         GPtrArray *findings)
 {
@@ -166,6 +178,9 @@ static const Rule rules[] = {
     {"An expected file is missing",
      "configure often only warns when it leaves a feature out: search that log for it.",
      .check_stack = find_missing_files},
+    {"The GPU that was asked for is in no package",
+     "Give a recipe the flags for it under 'when', or build with --gpu none.",
+     .check_stack = find_unused_sdks},
     {"A component installed nothing", "Its 'make install' must honour DESTDIR and the prefix.",
      .check_stack = find_empty_components},
     {"A file lies outside its component's prefix",

@@ -195,3 +195,10 @@ put lib/pkgconfig/other.pc "state=/var$HPCPKG_CACHE/v1/good"
 END
     build good --prefix "$HPCPKG_CACHE/apps"
 }
+
+@test "a GPU was asked for, and no recipe makes use of it" {
+    mock_rocm sdk
+    scripted bad <<<'program bin/bad'
+    refused bad --gpu rocm --gpu-sdk sdk
+    says "The GPU that was asked for is in no package" "no file needs a library of ROCm"
+}
