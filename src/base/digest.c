@@ -65,6 +65,9 @@ gboolean digest_add_tree(Digest *digest, const char *top, GError **error)
 {
     g_autoptr(GPtrArray) items = tree_list(top, error);
     FOR_EACH (const TreeItem, item, items) {
+        /* A socket or a pipe is not in a copy of the tree either. */
+        if (!item->link && !S_ISREG(item->status.st_mode) && !S_ISDIR(item->status.st_mode))
+            continue;
         digest_add(digest, item->name);
         digest_add(digest, item->link);
         digest_add_number(digest, item->status.st_mode & (S_IFMT | S_IXUSR));

@@ -1,5 +1,6 @@
 #include "base/digest.h"
 #include "base/list.h"
+#include "base/text.h"
 #include "base/tree.h"
 #include "build/steps.h"
 #include "fetch/unpack.h"
@@ -11,11 +12,23 @@ typedef struct {
     const char *name;
 } SourceJob;
 
+/* The folder was hashed for the step's key, which can be long ago. */
+static gboolean copy_folder(const Source *source, const char *tree, GError **error)
+{
+    g_autoptr(Digest) digest = digest_new();
+    if (!tree_copy(source->path, tree, TREE_COPY, error) || !digest_add_tree(digest, tree, error))
+        return FALSE;
+    g_autofree char *hash = digest_hex(digest);
+    return text_is(hash, source->sha256) ||
+           fail(error, ERROR_STEP, "%s has changed since this build started\nRun it again.",
+                source->path);
+}
+
 static gboolean bring_source(const SourceJob *job, const char *tree, GError **error)
 {
     const Source *source = &job->component->source;
     if (source->is_folder)
-        return tree_copy(source->path, tree, TREE_COPY, error);
+        return copy_folder(source, tree, error);
     g_autofree char *downloads = fetch_folder(job->builder->cache);
     g_autofree char *downloaded = path_join(downloads, source->sha256);
     return unpack_source(source->path ? source->path : downloaded, source->file_name, tree, error);

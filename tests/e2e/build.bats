@@ -326,3 +326,35 @@ END
     run -1 grep -r secret "$(result tool-cpu)"
     grep -q "FROM=https://example.org/x" "$(result tool-cpu)/report.json"
 }
+
+@test "a source folder that changes after it was hashed is not cached under that hash" {
+    scripted tool <<<'put file one'
+    # The build waits here, between planning and copying, for as long as the lock is held.
+    python3 - "$HPCPKG_CACHE/v1/locks/debian12_tool_none_tool-source" <<'END' 3>&- &
+import fcntl, os, sys, time
+with open(sys.argv[1], "w") as lock:
+    fcntl.lockf(lock, fcntl.LOCK_EX)
+    open("held", "w").close()
+    for _ in range(1200):
+        if os.path.exists("messages") and "tool-source" in open("messages").read():
+            break
+        time.sleep(0.1)
+    with open("trees/tool/script", "w") as script:
+        script.write("put file two")
+END
+    await test -e held
+    local status=0
+    hpcpkg build --specs specs --stack tool --distro debian12 --source tool=trees/tool 2>messages ||
+        status=$?
+    [ "$status" = 2 ]
+    grep -q "trees/tool has changed since this build started" messages
+    [ -z "$(ls "$HPCPKG_CACHE/v1/sources")" ]
+}
+
+@test "each rebuild of a component in place gives the stack package a new release" {
+    pair_recipes
+    build pair --release hello=2
+    ls "$(result pair-cpu)"/packages/hpc-stack-pair-cpu-2026.12_2026.12-2.*
+    build pair --release hello=2 --release greeter=2
+    ls "$(result pair-cpu)"/packages/hpc-stack-pair-cpu-2026.12_2026.12-3.*
+}
