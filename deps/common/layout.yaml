@@ -16,13 +16,13 @@ system-needs:
   cmake: [cmake, make]
   make: [make]
 
-# What a module prepends, where the folder exists. bundled/ is on neither PATH nor
-# LD_LIBRARY_PATH: it would shadow the system's hwloc and PMIx for srun.
+# What a module prepends, where the folder exists. Only CMake is told of bundled/. Elsewhere it
+# would shadow the system's hwloc and PMIx for srun, or link programs that get no run path to it.
 module-paths:
   PATH: [bin]
   LD_LIBRARY_PATH: [lib]
   MANPATH: [share/man]
-  PKG_CONFIG_PATH: [lib/pkgconfig, bundled/lib/pkgconfig]
+  PKG_CONFIG_PATH: [lib/pkgconfig]
   CMAKE_PREFIX_PATH: [., bundled]
 
 # Files that tell other builds where things are.

@@ -73,6 +73,14 @@ installed() { on_node "$NODE" dpkg-query --show --showformat '${Package} '; }
     [ "$output" = "$MPI/lib:$UCX/lib $UCX $UCX $MPI $MPI $MPI $MPI/bin/mpicc $MPI/bin/mpicxx $MPI/bin/mpifort" ]
 }
 
+@test "pkg-config builds MPI programs, and does not offer the bundled libraries" {
+    apt_install "$NODE" "$PACKAGES" pkg-config
+    run -0 log_in "$NODE" "module load $MODULE
+        gcc -o program /srv/ring.c \$(pkg-config --cflags --libs ompi); mpirun $OVER_UCX ./program"
+    [ "$output" = "4 ranks, 0 errors" ]
+    run -1 log_in "$NODE" "module load $MODULE; pkg-config --exists hwloc"
+}
+
 @test "programs run with no module loaded" {
     runs_without_environment "$NODE"
 }
