@@ -44,9 +44,6 @@ void escape_lua(GString *out, const char *text)
 void escape_rpm_spec(GString *out, const char *text)
 {
     for (; *text; text++) {
-        gboolean starts_line = out->len == 0 || out->str[out->len - 1] == '\n';
-        if (starts_line && (*text == '%' || *text == '#'))
-            g_string_append_c(out, ' ');
         if (*text == '%')
             g_string_append_c(out, '%');
         g_string_append_c(out, *text);

@@ -10,7 +10,7 @@ void escape_none(GString *out, const char *text);
 void escape_shell(GString *out, const char *text);
 void escape_tcl(GString *out, const char *text);
 void escape_lua(GString *out, const char *text);
-/* A line that rpmbuild would take for a comment or a section is indented. */
+/* Against macros and joined lines. Nothing can quote a line that starts with # or %. */
 void escape_rpm_spec(GString *out, const char *text);
 /* Further lines become continuation lines of the field. */
 void escape_deb_control(GString *out, const char *text);

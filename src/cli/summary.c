@@ -63,13 +63,22 @@ static void print_packages(Json *report)
 static void print_sdk_advice(Json *report)
 {
     Json *sdk;
-    for (size_t i = 0; (sdk = item_of(report, "sdks", i)); i++)
-        if (!json_object_get_boolean(json_get(sdk, "is-dependency")))
-            print_result("\nThe -gpu packages were built with %s %s (from %s), and do not install "
-                         "it.\nGPU nodes need that release in %s; --gpu-runtime names another "
-                         "folder.\n",
-                         json_get_text(sdk, "name"), json_get_text(sdk, "version"),
-                         json_get_text(sdk, "from"), json_get_text(sdk, "runtime"));
+    for (size_t i = 0; (sdk = item_of(report, "sdks", i)); i++) {
+        const char *runtime = json_get_text(sdk, "runtime");
+        print_result("\nThe -gpu packages were built with %s %s (from %s), ",
+                     json_get_text(sdk, "name"), json_get_text(sdk, "version"),
+                     json_get_text(sdk, "from"));
+        if (json_object_get_boolean(json_get(sdk, "is-dependency")))
+            print_result("and require it%s.\n",
+                         runtime ? ":\nGPU nodes need its vendor's repository" : "");
+        else
+            print_result("and do not install it.\nGPU nodes need that release in %s; --gpu-runtime "
+                         "names another folder.\n",
+                         runtime);
+    }
+    if (item_of(report, "sdks", 0))
+        print_result("On nodes without a GPU, leave out those and %s.\n",
+                     json_get_text(json_get(report, "use"), "package"));
 }
 
 void summary_print_result(Json *report)

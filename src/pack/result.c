@@ -11,7 +11,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
+#include <linux/fs.h>
+#include <sys/syscall.h>
 
 gboolean result_check_out(const char *out, GError **error)
 {
@@ -85,7 +86,8 @@ static gboolean add_records(const Result *result, const char *draft, Json *repor
 /* Afterwards the earlier result, if any, is in `scratch`. */
 static gboolean swap_in(const char *draft, const char *folder, const char *scratch, GError **error)
 {
-    if (renameat2(AT_FDCWD, draft, AT_FDCWD, folder, RENAME_EXCHANGE) == 0)
+    /* glibc before 2.28 has no function for it. */
+    if (syscall(SYS_renameat2, AT_FDCWD, draft, AT_FDCWD, folder, RENAME_EXCHANGE) == 0)
         return TRUE;
     /* There is no earlier one, or the file system cannot exchange, as with NFS. */
     g_autofree char *earlier = path_join(scratch, "earlier");

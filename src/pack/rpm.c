@@ -44,6 +44,10 @@ static void add_libraries(const Package *package, GPtrArray *lines)
     FOR_EACH (const SystemNeed, need, package->libraries) {
         const char *mark = need->is_64_bit ? "(64bit)" : "";
         strings_addf(lines, "%s%s%s", need->name, *mark ? "()" : "", mark);
+        /* Another minor release has the same soname, but not on the plug-in's run path. */
+        if (need->sdk && need->sdk->runtime &&
+            text_is(need->sdk->runtime, need->sdk->spec->runtime))
+            strings_addf(lines, "%s/%s", need->sdk->spec->lib, need->name);
         /* Vendors' SDK packages advertise their sonames, but not reliably more. */
         FOR_EACH (const char, version, need->sdk ? NULL : need->versions)
             strings_addf(lines, "%s(%s)%s", need->name, version, mark);

@@ -2,8 +2,9 @@
 
 #include "base/error.h"
 
+#include <linux/memfd.h>
 #include <seccomp.h>
-#include <sys/mman.h>
+#include <sys/syscall.h>
 
 static gboolean append(const char *root, const char *name, const char *first_lines,
                        const char *line, GError **error)
@@ -30,7 +31,8 @@ Fd accounts_filter(GError **error)
         /* dpkg would spend much of its time waiting for the disk, for a draft. */
         "fsync", "fdatasync", "sync_file_range"};
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
-    int fd = memfd_create("seccomp", MFD_CLOEXEC);
+    /* glibc before 2.27 has no function for it. */
+    int fd = (int)syscall(SYS_memfd_create, "seccomp", MFD_CLOEXEC);
     gboolean is_made = filter && fd >= 0;
     for (size_t i = 0; is_made && i < G_N_ELEMENTS(calls); i++) {
         int call = seccomp_syscall_resolve_name(calls[i]);

@@ -82,7 +82,7 @@ mirror_stream9() {
     says "libc.so.6()(64bit)"
     never_says hip
     run -0 rpm --dbpath "$PWD/db" -qpR "$(package hpc-probe-rocm6-1.0-gpu)"
-    says "libamdhip64.so.6()(64bit)"
+    says "libamdhip64.so.6()(64bit)" /opt/rocm-6.4.3/lib/libamdhip64.so.6
     never_says hsa
 
     run -0 cat out/rocky9/x86_64/*/lock.yaml

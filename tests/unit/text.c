@@ -101,7 +101,7 @@ static void test_escapes(void)
     assert_makes(escaped(escape_tcl, "\"$a\" [b] {c\\\n1"), "\\\"\\$a\\\" \\[b\\] \\{c\\\\\\0121");
     assert_makes(escaped(escape_lua, "\"a\"\\\n1 é"), "\\\"a\\\"\\\\\\0101 é");
     assert_makes(escaped(escape_rpm_spec, "50% %(id)\n%post\n# no comment\nend\\"),
-                 "50%% %%(id)\n %%post\n # no comment\nend\\ ");
+                 "50%% %%(id)\n%%post\n# no comment\nend\\ ");
     assert_makes(escaped(escape_deb_control, "one\n\nDepends: x\n \t\nend"),
                  "one\n .\n Depends: x\n .\n end");
 }
