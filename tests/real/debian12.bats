@@ -87,8 +87,9 @@ installed() { on_node "$NODE" dpkg-query --show --showformat '${Package} '; }
 
 @test "under Environment Modules, C and Fortran programs run quietly on 4 ranks over UCX" {
     apt_install second-node "$PACKAGES" environment-modules "$RUNTIME_DEBS" '/mnt/*-dev_*.deb'
-    runs_quietly second-node "module load $MODULE" mpicc ring.c
-    runs_quietly second-node "module load $MODULE" mpifort sum.f90
+    # Unless told to be silent, the tool itself announces the UCX that it loads.
+    runs_quietly second-node "module --silent load $MODULE" mpicc ring.c
+    runs_quietly second-node "module --silent load $MODULE" mpifort sum.f90
 }
 
 @test "the whole stack brings ROCm's libraries, and the plug-ins load against them" {
