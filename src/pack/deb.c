@@ -26,8 +26,8 @@ static void set_relations(Json *values, const char *key, const GPtrArray *requir
 {
     g_autoptr(GPtrArray) terms = strings_new();
     FOR_EACH (const Requirement, item, requirements) {
-        if (item->relation)
-            strings_addf(terms, "%s (%s %s)", item->name, item->relation, item->version);
+        if (item->version)
+            strings_addf(terms, "%s (= %s)", item->name, item->version);
         else if (!deb_terms_name(more, item->name))
             strings_add(terms, item->name, NULL);
     }

@@ -48,7 +48,6 @@ static void add_relations(Digest *digest, const GPtrArray *requirements)
     digest_add_number(digest, requirements->len);
     FOR_EACH (const Requirement, requirement, requirements) {
         digest_add(digest, requirement->name);
-        digest_add(digest, requirement->relation);
         digest_add(digest, requirement->version);
     }
 }

@@ -56,9 +56,8 @@ static void relate(const Model *model, GPtrArray *list, const char *name, const 
     if (list_find(list, name))
         return;
     Requirement *requirement = arena_new0(arena, Requirement);
-    *requirement =
-        (Requirement){name, like ? "=" : NULL,
-                      like ? arena_printf(arena, "%s-%s", like->version, like->release) : NULL};
+    *requirement = (Requirement){
+        name, like ? arena_printf(arena, "%s-%s", like->version, like->release) : NULL};
     g_ptr_array_add(list, requirement);
 }
 

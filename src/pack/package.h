@@ -6,8 +6,7 @@
 
 typedef struct {
     const char *name;
-    const char *relation; /* "="; NULL for any version */
-    const char *version;  /* VERSION-RELEASE */
+    const char *version; /* exactly this VERSION-RELEASE; NULL for any */
 } Requirement;
 
 typedef struct {

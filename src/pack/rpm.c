@@ -30,8 +30,8 @@ static GPtrArray *relations(const GPtrArray *requirements)
 {
     GPtrArray *lines = strings_new();
     FOR_EACH (const Requirement, item, requirements) {
-        if (item->relation)
-            strings_addf(lines, "%s %s %s", item->name, item->relation, item->version);
+        if (item->version)
+            strings_addf(lines, "%s = %s", item->name, item->version);
         else
             strings_add(lines, item->name, NULL);
     }
