@@ -157,14 +157,8 @@ static gboolean mend_sdk_paths(const Finishing *finishing, const TreeItem *item,
     return TRUE;
 }
 
-static gboolean is_for_this_cpu(Arena *arena, const ElfFile *elf)
-{
-    const ElfFile *own = elf_read(arena, "/proc/self/exe");
-    return !own || own->machine == elf->machine;
-}
-
-static gboolean finish_item(const Finishing *finishing, const TreeItem *item, GPtrArray *to_strip,
-                            GError **error)
+static gboolean finish_item(const Finishing *finishing, const TreeItem *item, const ElfFile *own,
+                            GPtrArray *to_strip, GError **error)
 {
     mode_t mode = item->status.st_mode;
     if (!S_ISREG(mode))
@@ -179,8 +173,8 @@ static gboolean finish_item(const Finishing *finishing, const TreeItem *item, GP
     const ElfFile *elf = elf_read(finishing->plan->arena, item->path);
     if (!elf)
         return TRUE;
-    /* Anything else, such as GPU code, is not for this strip. */
-    if (is_for_this_cpu(finishing->plan->arena, elf))
+    /* Code for another processor than hpcpkg's own, such as a GPU, is not for this strip. */
+    if (!own || own->machine == elf->machine)
         strings_addf(to_strip, BUILD_STAGE "/%s", item->name);
     return mend_run_paths(finishing, item->path, elf, error);
 }
@@ -203,10 +197,11 @@ gboolean finish_stage(const Finishing *finishing, GError **error)
     if (!open_folders(finishing, error) || !remove_unwanted(finishing, error) ||
         !move_settings_to_samples(finishing, error) || !add_licenses(finishing, error))
         return FALSE;
+    const ElfFile *own = elf_read(finishing->plan->arena, "/proc/self/exe");
     g_autoptr(GPtrArray) to_strip = strings_new();
     g_autoptr(GPtrArray) items = tree_list(finishing->stage, error);
     FOR_EACH (const TreeItem, item, items)
-        if (!finish_item(finishing, item, to_strip, error))
+        if (!finish_item(finishing, item, own, to_strip, error))
             return FALSE;
     return items && strip(finishing->workshop, to_strip, error);
 }
