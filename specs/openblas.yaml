@@ -39,9 +39,10 @@ build:
   commands: {build: [[make, shared, "{{flags}}"]]}
 expect: [lib/libopenblas.so, include/cblas.h, include/lapacke.h, lib/pkgconfig/openblas.pc]
 expect-in: {lib/libopenblas.so: [OPENBLAS_CORETYPE, omp_get_max_threads, dsyevd_, LAPACKE_dgesv]}
-# The oldest CPU, for the code outside the kernels.
+# TARGET is the oldest CPU, for the code outside the kernels.
 when:
-  arch=x86_64: {flags: [TARGET=PRESCOTT]}
+  # Any other CPU takes the nearest of these. All 14 kinds would more than double the time to build.
+  arch=x86_64: {flags: [TARGET=PRESCOTT, DYNAMIC_LIST=SANDYBRIDGE HASWELL ZEN SKYLAKEX]}
   arch=aarch64: {flags: [TARGET=ARMV8]}
   arch=ppc64le: {flags: [TARGET=POWER8]}
 
