@@ -29,7 +29,7 @@ static gboolean add_compiler(GString *text, const Plan *plan, GError **error)
         return FALSE;
     const char *version = root_spec_compiler_version(list_item(plan->roots, 0));
     add_section(text, compiler->module, compiler->name, names.easybuild,
-                installed_compiler(plan->arena, compiler, version));
+                installed_compiler(plan->target, compiler, version));
     return TRUE;
 }
 

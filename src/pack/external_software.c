@@ -22,8 +22,12 @@ Installed installed_component(const Component *component)
                                       : "/usr"};
 }
 
-Installed installed_compiler(Arena *arena, const Compiler *compiler, const char *version)
+Installed installed_compiler(const Target *target, const Compiler *compiler, const char *version)
 {
+    Arena *arena = target->arena;
+    /* A portable root's compiler only stands in for the one on the nodes. */
+    if (target->root_kind == ROOT_PORTABLE && !compiler->version)
+        version = compiler->is_system ? target->distro->gcc : compiler->release;
     g_autofree char *programs = g_path_get_dirname(compiler->cc);
     return (Installed){upstream_version(arena, version),
                        arena_take(arena, g_path_get_dirname(programs))};

@@ -10,7 +10,8 @@ typedef struct {
 } Installed;
 
 Installed installed_component(const Component *component);
-Installed installed_compiler(Arena *arena, const Compiler *compiler, const char *version);
+/* `version` is the one in the build root. */
+Installed installed_compiler(const Target *target, const Compiler *compiler, const char *version);
 /* A site's compiler takes those that it lacks from the file of its name in deps/compilers. */
 gboolean compiler_other_names(const Target *target, const Compiler *compiler, OtherNames *names,
                               GError **error);

@@ -16,6 +16,7 @@ typedef struct {
     Json *packages;
     GHashTable *written;      /* the externals' ids */
     GHashTable *by_component; /* the ids of the Components that Spack knows */
+    const GPtrArray *components;
 } Externals;
 
 /* One of those that a component was compiled with. */
@@ -93,7 +94,7 @@ static gboolean add_compiler(const Externals *externals, const Target *target,
     OtherNames names;
     if (!compiler_other_names(target, compiler, &names, error))
         return FALSE;
-    Installed installed = installed_compiler(arena, compiler, used->version);
+    Installed installed = installed_compiler(target, compiler, used->version);
     SpackSpec spec = spack_spec_new(arena, compiler->name, installed.version);
     spack_spec_add(arena, &spec, names.spack);
     spack_spec_add(arena, &spec, used->has_fortran ? names.spack_fortran : NULL);
@@ -116,13 +117,30 @@ static gboolean add_compiler(const Externals *externals, const Target *target,
     return TRUE;
 }
 
+/* Whether the stack's packages bring that compiler to a node. */
+static gboolean is_installed(const Externals *externals, const Target *target, const char *need)
+{
+    FOR_EACH (const Component, component, externals->components)
+        if (strings_contain(component->total.devel_requires,
+                            distro_main_package(target->distro, need)))
+            return TRUE;
+    return FALSE;
+}
+
 /* To Spack, the distro's gfortran beside another compiler is a compiler of its own. */
 static gboolean add_compilers(const Externals *externals, const Component *component,
                               Json *dependent, GError **error)
 {
     const Target *target = component->target;
     const Compiler *compiler = component->compiler;
-    gboolean wants_fortran = compiler->fc && !target->options.omits_fortran;
+    /* A site sees to its own compiler. */
+    gboolean is_sites = !compiler->is_system && !compiler->needs;
+    if (!is_sites &&
+        !(is_installed(externals, target, "cc") && is_installed(externals, target, "cxx")))
+        return TRUE;
+    gboolean wants_fortran = compiler->fc && !target->options.omits_fortran &&
+                             ((is_sites && !compiler->has_system_fortran) ||
+                              is_installed(externals, target, "fortran"));
     gboolean has_own = wants_fortran && (compiler->is_system || !compiler->has_system_fortran);
     const UsedCompiler chosen = {compiler, root_spec_compiler_version(component->root), has_own,
                                  has_own ? "c,cxx,fortran" : "c,cxx"};
@@ -213,7 +231,7 @@ Json *spack_describe(const Staged *staged, GError **error)
     g_autoptr(Json) document = json_object_new_object();
     g_autoptr(GHashTable) by_component = g_hash_table_new(NULL, NULL);
     const Externals externals = {arena, json_add_object(document, "packages"), arena_map(arena),
-                                 by_component};
+                                 by_component, staged->components};
     FOR_EACH (const Component, component, staged->components)
         if (!add_component(&externals, component, error))
             return NULL;

@@ -36,6 +36,7 @@ when:
 mpi_recipe() {
     scripted "$1" "provides: [mpi]
 uses: [wire]
+devel-requires: [cc, cxx, fortran]
 spack: $2 +fortran fabrics=none
 spack-provides: [mpi]
 when:
@@ -129,6 +130,22 @@ for module in sorted(file.sections()):
     never_says gfortran '"fortran"'
 }
 
+@test "Spack hears of no compiler that the stack does not install" {
+    build blas
+    same "$(packages "$(result blas-cpu)" 'keys[]')" blas lapack openblas
+    echo 'devel-requires: [cc, cxx]' >>specs/blas.yaml
+    build blas
+    same "$(packages "$(result blas-cpu)" '.gcc.externals[0].extra_attributes.compilers | keys[]')" c cxx
+}
+
+@test "from a portable root, Spack hears of the node's compiler and not of the root's" {
+    need_program micromamba
+    echo 'devel-requires: [cc, cxx]' >>specs/blas.yaml
+    build blas --distro rocky9 --root portable
+    [[ $(jq -r .root.gcc out/rocky9/*/*/report.json) == 11.* ]]
+    same "$(packages out/rocky9/*/* '.gcc.externals[0].spec')" "gcc@11 languages:=c,c++"
+}
+
 @test "a site's compiler has its module, and the distro's gfortran stands beside it" {
     local folder
     mkdir -p specs/sites vendor/bin
@@ -140,6 +157,7 @@ mounts: [{path: /opt/vendor, from: $PWD/vendor}]
 compiler: {name: amd, version: "4.2", cc: /opt/vendor/bin/cc, cxx: /opt/vendor/bin/c++,
            module: amd/4.2, spack: aocc, easybuild: [AOCC]}
 END
+    echo 'devel-requires: [fortran]' >>specs/blas.yaml
     build blas --site ours
     folder=$(result blas-cpu)
     same "$(packages "$folder" '.aocc.externals[0] | del(.id)')" \
