@@ -120,11 +120,15 @@ char *text_suggest(const char *wrong, const GPtrArray *known)
     GString *advice = g_string_new(NULL);
     if (nearest)
         g_string_append_printf(advice, "Did you mean '%s'? ", nearest);
-    if (known->len <= MOST_NAMES_LISTED) {
-        g_autofree char *names = strings_join(known, ", ");
-        g_string_append_printf(advice, "Known: %s.", known->len ? names : "none");
-    }
-    return g_strchomp(g_string_free(advice, FALSE));
+    if (known->len > MOST_NAMES_LISTED && nearest)
+        return g_strchomp(g_string_free(advice, FALSE));
+    g_string_append(advice, known->len ? "Known: " : "Known: none");
+    for (guint i = 0; i < MIN(known->len, MOST_NAMES_LISTED); i++)
+        g_string_append_printf(advice, "%s%s", i ? ", " : "", (const char *)list_item(known, i));
+    if (known->len > MOST_NAMES_LISTED)
+        g_string_append_printf(advice, " and %u more", known->len - MOST_NAMES_LISTED);
+    g_string_append_c(advice, '.');
+    return g_string_free(advice, FALSE);
 }
 
 char *text_shell_word(const char *word)

@@ -141,6 +141,9 @@ gboolean plan_entry_fits(const Plan *plan, const StackEntry *entry, const char *
         pairs_add(plan->arena, facts, library, release ? release : "");
     }
     pairs_add(plan->arena, facts, PROVIDES_MPI, mpi);
+    Pair arch = {
+        .name = "arch", .text = host_architecture(), .values = target->defaults->architectures};
+    g_ptr_array_add(facts, &arch);
     Pair network = {.name = "network", .text = plan->network, .values = target->defaults->networks};
     g_ptr_array_add(facts, &network);
     return condition_holds(entry->only, facts, entry->fragment.where, fits, error);

@@ -5,6 +5,8 @@
 #include "base/text.h"
 #include "plan/plan.h"
 
+#include <string.h>
+
 /* A stack, and the name by which --stack finds it. */
 typedef struct {
     const char *name;
@@ -71,6 +73,9 @@ static char *advise_on_name(const Catalog *catalog, const GPtrArray *all, const 
     strings_sort(known);
     if (strings_contain(known, name) || catalog_is_mpi(catalog, name))
         return NULL;
+    if (strchr(name, '/') || g_str_has_suffix(name, ".yaml"))
+        return g_strdup("Name a component, not a file. Give a stack's file with --stack, and a "
+                        "folder of recipes with --specs.");
     if (list_find(all, name))
         return g_strdup_printf("That is a stack: write --stack %s.", name);
     if (catalog_find(catalog, DATA_DISTRO, name, NULL))
@@ -78,9 +83,7 @@ static char *advise_on_name(const Catalog *catalog, const GPtrArray *all, const 
     if (catalog_find(catalog, DATA_RECIPE, name, NULL))
         return g_strdup("It has a recipe, but no stack gives its version. Add it to the "
                         "'components' of a stack.");
-    g_autofree char *advice = text_suggest(name, known);
-    return g_strdup(*advice ? advice
-                            : "'hpcpkg list specs' shows the stacks and their components.");
+    return text_suggest(name, known);
 }
 
 static void explain_lack(const Catalog *catalog, const GPtrArray *all, const Stack *stack,

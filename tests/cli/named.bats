@@ -118,6 +118,8 @@ refused() {
 @test "a name that cannot be built is refused, with the next step" {
     refused gird
     says "no stack has a component 'gird'" "Did you mean 'grid'?"
+    refused ./specs/grid.yaml
+    says "Name a component, not a file"
     refused libs
     says "write --stack libs"
     refused extra
