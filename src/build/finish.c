@@ -16,8 +16,8 @@
 #include <fcntl.h>
 #include <string.h>
 
-/* Raise it when the same install would be finished in another way. */
-#define FINISH_FORMAT "2"
+/* Raise it when the same inputs would give another result, as after a change to a cover. */
+#define FINISH_FORMAT "3"
 
 enum { FILES_PER_STRIP = 200, LIBTOOL_HEADING_SIZE = 1024 };
 
@@ -47,6 +47,7 @@ void finish_add_inputs(const Unit *unit, Digest *digest)
     digest_add_number(digest, unit->build->system->bootstraps);
     digest_add_strings(digest, unit->remove);
     digest_add_strings(digest, license_globs(unit));
+    digest_add_strings(digest, unit->component->target->defaults->consumer_files);
     digest_add_strings(digest, root_spec_library_folders(unit->component->root));
     FOR_EACH (const Sdk, sdk, unit_sdks(unit))
         digest_add_strings(digest, sdk->gpu->libraries);

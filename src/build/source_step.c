@@ -4,6 +4,7 @@
 #include "base/tree.h"
 #include "build/bootstrap.h"
 #include "build/conda_package.h"
+#include "build/covers.h"
 #include "build/host_inputs.h"
 #include "build/leftovers.h"
 #include "build/steps.h"
@@ -120,26 +121,28 @@ static gboolean apply_patches(const SourceJob *job, Workdir *workdir, GError **e
     return TRUE;
 }
 
-/* What `prepare` compiles may ship, so it gets the main tree's compilers. */
-static const Unit *unit_of_wrappers(const Component *component)
+/* What `prepare` makes may ship, so it gets the main tree's compilers and covers. */
+static const Unit *main_unit(const Component *component)
 {
-    return component->total.prepare->len && component_is_wrapped(component)
-               ? list_item(component->units, component->units->len - 1)
-               : NULL;
+    return list_item(component->units, component->units->len - 1);
 }
 
 static gboolean prepare(const SourceJob *job, Workdir *workdir, GError **error)
 {
     const Component *component = job->component;
     const Root *root = builder_root(job->builder, component);
-    const Unit *unit = unit_of_wrappers(component);
-    if (unit) {
+    if (component->total.prepare->len == 0)
+        return TRUE;
+    if (component_is_wrapped(component)) {
         FOR_EACH (const BuildMount, mount, component->target->mounts)
             sandbox_mount(workdir->sandbox, mount->from, mount->path, MOUNT_READ_ONLY);
         sandbox_set(workdir->sandbox, "PATH", BUILD_WRAPPERS_PATH ":" SYSTEM_PATH);
-        if (!wrappers_install(unit, root, workdir, error))
-            return FALSE;
     }
+    g_autofree char *time = g_strdup_printf("%" G_GINT64_FORMAT, component->target->options.timestamp);
+    sandbox_set(workdir->sandbox, "SOURCE_DATE_EPOCH", time);
+    if (!wrappers_install(main_unit(component), root, workdir, error) ||
+        !covers_install(component->target, root, workdir, error))
+        return FALSE;
     FOR_EACH (const GPtrArray, command, component->total.prepare)
         if (!workdir_run(workdir, "prepare", &(Process){.argv = command}, error))
             return FALSE;
@@ -239,8 +242,10 @@ Step *source_step_new(const Builder *builder, Component *component, GError **err
         g_autofree char *name = g_strdup_printf("prepare command %u", command_index + 1);
         json_set_strings(inputs, name, command);
     }
-    if (unit_of_wrappers(component))
-        add_compilers(unit_of_wrappers(component), inputs);
+    if (component->total.prepare->len)
+        json_set_number(inputs, "the time", component->target->options.timestamp);
+    if (component->total.prepare->len && component_is_wrapped(component))
+        add_compilers(main_unit(component), inputs);
     Step *step = builder_new_step(builder, component, "sources", job->name, inputs);
     step->fill = fill;
     step->data = job;

@@ -89,6 +89,21 @@ static GPtrArray *names_on_path(const Component *component)
     return names;
 }
 
+/* The user's own -march=native does reach the compiler, and gives other code on another host. */
+static void add_host_cpu(const GPtrArray *flags, Digest *digest)
+{
+    g_autofree char *words = strings_join(flags, " ");
+    g_autofree char *cpus =
+        text_matches(words, "=native|-x[Hh]ost") ? file_read("/proc/cpuinfo", NULL, NULL) : NULL;
+    g_autoptr(GPtrArray) lines = strings_split(cpus, "\n");
+    g_autoptr(GPtrArray) facts = strings_new();
+    FOR_EACH (const char, line, lines)
+        if (text_matches(line, "^(model|cpu family|flags|Features|CPU part|cpu)\\s*:"))
+            strings_add_once(facts, line);
+    FOR_EACH (const char, fact, facts)
+        digest_add(digest, fact);
+}
+
 void wrappers_add_inputs(const Unit *unit, Digest *digest)
 {
     if (!component_is_wrapped(unit->component))
@@ -96,6 +111,7 @@ void wrappers_add_inputs(const Unit *unit, Digest *digest)
     for (size_t i = 0; i < LANGUAGE_COUNT; i++) {
         g_autoptr(GPtrArray) flags = last_flags(unit, &languages[i]);
         digest_add_strings(digest, flags);
+        add_host_cpu(flags, digest);
     }
     if (unit->component->target->options.cpu_target)
         digest_add(digest, cpu_flag(unit->component->target));

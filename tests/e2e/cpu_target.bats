@@ -81,6 +81,20 @@ build-needs: [autotools]'
     says "the CPU target (--cpu-target)"
 }
 
+@test "what the user's own -march=native has compiled is not reused on another kind of CPU" {
+    seeing_recipe
+    build seeing --cflags -march=native
+    build seeing --cflags -O1
+    sed 's/^flags.*/& newer/' /proc/cpuinfo >cpuinfo
+    is_cached_elsewhere() {
+        bwrap --dev-bind / / --ro-bind cpuinfo /proc/cpuinfo bash -c 'build seeing --dry-run --json "$@"' - "$@" |
+            jq '.builds[0].steps[] | select(.name == "seeing") | .cached'
+    }
+    export -f build hpcpkg
+    export PROGRAM
+    same "$(is_cached_elsewhere --cflags -O1) $(is_cached_elsewhere --cflags -march=native)" "true false"
+}
+
 @test "a CPU target that is no CPU is refused with the next step" {
     seeing_recipe
     run -1 build seeing --cpu-target native
