@@ -19,13 +19,24 @@ static void print_heading(Json *report)
                  json_get_text(root, "glibc"));
 }
 
-static void print_flags(Json *owner)
+static void print_flags(Json *list)
 {
     g_autoptr(GPtrArray) flags = strings_new();
-    FOR_EACH_JSON (flag, json_get(owner, "flags"))
+    FOR_EACH_JSON (flag, list)
         strings_add(flags, json_object_get_string(flag), NULL);
     g_autofree char *text = text_command(flags);
     print_result("%s\n", text);
+}
+
+static void print_passes(Json *passes)
+{
+    if (!passes)
+        return;
+    json_object_iter pass;
+    json_object_object_foreachC (passes, pass) {
+        print_result("  pass    %s: ", pass.key);
+        print_flags(pass.val);
+    }
 }
 
 static void print_steps(Json *steps)
@@ -61,7 +72,8 @@ void summary_print_plan(Json *report)
             print_result("  and     %s\n", json_get_text(archive, "url"));
         print_result("  prefix  %s\n  module  %s\n  flags   ", json_get_text(item, "prefix"),
                      json_get_text(item, "module"));
-        print_flags(item);
+        print_flags(json_get(item, "flags"));
+        print_passes(json_get(item, "passes"));
     }
     print_steps(json_get(report, "steps"));
     print_result("\nNothing was built: this was a dry run.\n");

@@ -124,9 +124,11 @@ static gboolean add_part_words(Component *component, const Fragment *fragment, G
     return TRUE;
 }
 
-static gboolean add_passes(Component *component, const Fragment *fragment, GError **error)
+static gboolean add_passes(Component *component, const GPtrArray *fragments, guint index,
+                           GError **error)
 {
     Arena *arena = component->target->arena;
+    const Fragment *fragment = list_item(fragments, index);
     FOR_EACH (const Pair, written, fragment->passes) {
         Pair *pass = list_find(component->total.passes, written->name);
         if (!pass) {
@@ -134,8 +136,8 @@ static gboolean add_passes(Component *component, const Fragment *fragment, GErro
             *pass = (Pair){written->name, written->where, NULL, arena_strings(arena)};
             g_ptr_array_add(component->total.passes, pass);
         }
-        if (!template_render_each(written->values, component->values, written->where, pass->values,
-                                  error))
+        if (!plan_add_flags(component, written->values, written->where, fragments, index + 1,
+                            pass->values, error))
             return FALSE;
     }
     return TRUE;
@@ -198,6 +200,8 @@ static gboolean add_fragment(const Plan *plan, Component *component, const GPtrA
     const char *where = fragment->where;
     if (!plan_check_refusal(component, fragment, error))
         return FALSE;
+    if (fragment == &component->entry->fragment)
+        component->recipe_flags = total->flags->len;
     if (fragment->note)
         event_note_once("%s: %s", component->name, fragment->note);
     FOR_EACH (Pair, texts, fragment->expect_in)
@@ -221,7 +225,7 @@ static gboolean add_fragment(const Plan *plan, Component *component, const GPtrA
            drop_variables(component, fragment, error) &&
            check_uses_were_planned(component, fragment->uses, fragment, error) &&
            check_uses_were_planned(component, fragment->build_uses, fragment, error) &&
-           add_part_words(component, fragment, error) && add_passes(component, fragment, error) &&
+           add_part_words(component, fragment, error) && add_passes(component, fragments, index, error) &&
            add_other_names(component, fragment, error) &&
            plan_add_flags(component, fragment->flags, where, fragments, index + 1, total->flags,
                           error) &&

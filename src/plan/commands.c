@@ -113,8 +113,11 @@ static gboolean add_pass(const Unit *unit, const Pair *pass, gboolean is_last, G
     g_autoptr(Json) values = values_of(unit);
     g_autoptr(GPtrArray) flags = strings_new();
     add_gpu_flags(unit, flags);
+    guint before_pass = flags->len + unit->component->recipe_flags;
     strings_extend(flags, unit->flags);
-    strings_extend(flags, pass ? pass->values : NULL);
+    /* The stack and the site have the last word. */
+    FOR_EACH (const char, flag, pass ? pass->values : NULL)
+        g_ptr_array_insert(flags, (gint)(before_pass + flag_index), g_strdup(flag));
     if ((unit->flags->len || pass) && !build_spec_check_takes_flags(build, error))
         return FALSE;
     Phase end = build->runs_tests && is_last ? PHASE_COUNT : PHASE_TEST;

@@ -93,6 +93,7 @@ struct Component {
     /* From here on set by plan_bind: */
     Names names;
     Fragment total;
+    guint recipe_flags;      /* how many of total.flags come before the stack's and the site's */
     GPtrArray *gpu_expect;   /* those of total.expect that hold only with a GPU */
     GPtrArray *variables;    /* Pairs: those that its module sets in this build */
     Json *values;            /* for {{...}} in the recipe */

@@ -90,20 +90,27 @@ static gboolean check_fortran(const Component *component, const Fragment *fragme
                 may_omit ? "Add --no-fortran, choose" : "Choose", compiler->where);
 }
 
+static void merge_flags(GPtrArray *flags, const Fragment *fragment)
+{
+    strings_merge(flags, fragment->flags);
+    FOR_EACH (const Pair, pass, fragment->passes)
+        strings_merge(flags, pass->values);
+}
+
 /* Under any version and condition: one stack serves them all. */
 static GPtrArray *all_written_flags(const Recipe *recipe)
 {
     GPtrArray *flags = strings_new();
     strings_merge(flags, recipe->build.flags);
-    strings_merge(flags, recipe->fragment.flags);
+    merge_flags(flags, &recipe->fragment);
     FOR_EACH (const Part, part, recipe->parts)
         strings_merge(flags, part->build.flags);
     FOR_EACH (const RecipeVersion, version, recipe->versions) {
         strings_merge(flags, version->recipe->build.flags);
-        strings_merge(flags, version->fragment.flags);
+        merge_flags(flags, &version->fragment);
     }
     FOR_EACH (const When, when, recipe->when)
-        strings_merge(flags, when->fragment.flags);
+        merge_flags(flags, &when->fragment);
     return flags;
 }
 

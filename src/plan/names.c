@@ -177,6 +177,17 @@ static gboolean are_same_packages(const GPtrArray *first, const GPtrArray *secon
     return first->len == second->len;
 }
 
+static char *describe_flags(const Component *component)
+{
+    g_autoptr(GPtrArray) words = strings_new();
+    strings_extend(words, component->total.flags);
+    FOR_EACH (const Pair, pass, component->total.passes) {
+        strings_addf(words, "pass %s", pass->name);
+        strings_extend(words, pass->values);
+    }
+    return strings_join(words, "\n");
+}
+
 /* NULL if they are the same. */
 static const char *find_difference(const Component *first, const Component *second)
 {
@@ -185,8 +196,8 @@ static const char *find_difference(const Component *first, const Component *seco
     if (!are_same_packages(first->uses, second->uses) ||
         !are_same_packages(first->build_uses, second->build_uses))
         return "dependencies";
-    g_autofree char *flags = strings_join(first->total.flags, "\n");
-    g_autofree char *others = strings_join(second->total.flags, "\n");
+    g_autofree char *flags = describe_flags(first);
+    g_autofree char *others = describe_flags(second);
     return text_is(flags, others) ? NULL : "flags";
 }
 

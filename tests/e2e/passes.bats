@@ -35,6 +35,17 @@ END
     says "specs/twice.yaml:" "does not know the flag KINDD=s"
 }
 
+@test "a stack overrides and drops a pass's flags, and the dry run shows them" {
+    scripted twice 'passes: {single: [KIND=f, SIMD=avx, WIDE=yes], double: [KIND=d]}' \
+        <<<'put share/$KIND "$SIMD ${WIDE-no}"'
+    stack ours 'twice: {version: "1.0", flags: [SIMD=none], drop-flags: [WIDE=*]}'
+    run -0 build ours --dry-run
+    says $'pass    single: KIND=f SIMD=avx\n'
+    build ours
+    unpack_debs "$(result ours-cpu)" node
+    same "$(cd node$TOP/twice/1.0/share && cat f d)" "none no" "none no"
+}
+
 @test "an architecture that does not exist is refused" {
     scripted typed 'when: {arch=amd64: {flags: [A=1]}}' <<<''
     run -1 hpcpkg lint specs
@@ -60,12 +71,14 @@ END
 }
 
 @test "a build sees neither today's date nor the host's kernel, but can count seconds" {
-    scripted dated <<'END'
+    scripted dated "prepare: [[sh, -c, 'date +%F >prepared']]" <<'END'
+put share/prepared "$(cat $SOURCE/prepared)"
 put share/seen "$(date +%F) $(date -u -d @86400 +%F) $(uname -r) $(uname -v) $(uname -sm)"
 [ "$(date +%s)" -gt $SOURCE_DATE_EPOCH ]
 END
     SOURCE_DATE_EPOCH=1000000000 build dated
     unpack_debs "$(result dated-cpu)" node
+    same "$(cat node$TOP/dated/1.0/share/prepared)" 2001-09-09
     same "$(cat node$TOP/dated/1.0/share/seen)" "2001-09-09 1970-01-02 6.0.0 #1 $(uname -sm)"
 }
 
@@ -77,6 +90,18 @@ END
     says bindings
     run -0 --separate-stderr build both --dry-run --json --no-fortran
     never_says bindings
+}
+
+@test "a stack has a component only for one architecture, and a wrong condition lists the right ones" {
+    scripted plain <<<'put share/plain'
+    scripted here <<<'put share/here'
+    scripted there <<<'put share/there'
+    stack all "plain: '1.0', here: {version: '1.0', only: arch=$(uname -m)},
+        there: {version: '1.0', only: arch!=$(uname -m)}"
+    same "$(build all --dry-run --json | jq -r '.builds[0].components[].name')" plain here
+    sed -i 's/arch!=/processor!=/' specs/stacks/all.yaml
+    run -1 build all --dry-run
+    says "unknown condition 'processor'" "Known: gpu, "
 }
 
 @test "the shipped checks are skipped for a user's own recipe of that name" {
