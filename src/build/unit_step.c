@@ -93,6 +93,17 @@ static gboolean add_stand_ins(const Unit *unit, Workdir *workdir, GError **error
     return TRUE;
 }
 
+/* Builds run programs that they have linked, and those load the SDK from its place on the nodes. */
+static void mount_sdk_runtime(const UnitJob *job, const Sdk *sdk, Sandbox *sandbox)
+{
+    const char *inside = list_item(sdk->run_paths, 0);
+    const Root *root = builder_root(job->builder, job->unit->component);
+    g_autofree char *own = inside ? path_in_root(root->tree, inside) : NULL;
+    g_autofree char *libraries = path_join(sdk->folder, "lib");
+    if (own && !path_exists(own) && !list_find(sandbox->mounts, inside))
+        sandbox_mount(sandbox, libraries, inside, MOUNT_READ_ONLY);
+}
+
 static gboolean mount_earlier(const UnitJob *job, const GPtrArray *closure, Workdir *workdir,
                               GError **error)
 {
@@ -104,6 +115,7 @@ static gboolean mount_earlier(const UnitJob *job, const GPtrArray *closure, Work
     }
     FOR_EACH (const Sdk, sdk, unit_sdks(job->unit)) {
         sandbox_mount(workdir->sandbox, sdk->folder, sdk->view, MOUNT_READ_ONLY);
+        mount_sdk_runtime(job, sdk, workdir->sandbox);
         FOR_EACH (const char, folder, sdk->mounts) {
             g_autofree char *inside = path_join(BUILD_INSTALLED_SDKS, folder);
             sandbox_mount(workdir->sandbox, folder, inside, MOUNT_READ_ONLY);

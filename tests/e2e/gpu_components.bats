@@ -29,6 +29,21 @@ END
 # planned FILTER STACK [OPTION...]
 planned() { build "${@:2}" --dry-run --json 2>/dev/null | jq -r ".builds[0].components | $1"; }
 
+@test "a build can run a program whose library links the SDK" {
+    scripted below 'links-gpu: [lib/*]' <<'END'
+mkdir lib
+echo 'int hipInit(unsigned); int below(void) { return hipInit(7); }' |
+    $CC -x c -fPIC -shared -o lib/libbelow.so - $LDFLAGS -L/hpcpkg-build/sdk/rocm/lib -lamdhip64
+END
+    scripted above 'uses: [below]' <<'END'
+echo 'int below(void); int main(void) { return below() != 7; }' | $CC -x c -o /tmp/probe - $LDFLAGS -lbelow
+/tmp/probe
+put share/ran
+END
+    stack both 'below: "1.0", above: "1.0"'
+    build both "${ROCM[@]}"
+}
+
 @test "a binary that is promised kernels must have machine code for each architecture" {
     kernels 'device-code: [lib/libkernels.so]' 70 80 80-virtual
     build kernels "${CUDA[@]}" --gpu-arch 70-real,80,80-virtual
