@@ -8,7 +8,10 @@ commands:
   configure:
     - [cmake, -S, ., -B, .hpcpkg-cmake, -G, Unix Makefiles, -DCMAKE_BUILD_TYPE=Release,
        -DCMAKE_INSTALL_LIBDIR=lib, "-DCMAKE_INSTALL_PREFIX={{prefix}}",
-       "-DCMAKE_INSTALL_SYSCONFDIR={{sysconfdir}}", "{{flags}}"]
+       "-DCMAKE_INSTALL_SYSCONFDIR={{sysconfdir}}",
+       # In a portable root, CMake would find the libraries that it runs on itself.
+       "-DCMAKE_SYSTEM_IGNORE_PATH=/hpcpkg-build/toolchain;/hpcpkg-build/toolchain/include",
+       "{{flags}}"]
   build: [[make, -C, .hpcpkg-cmake]]
   install: [[make, -C, .hpcpkg-cmake, install, "DESTDIR={{stage}}"]]
   test: [[cmake, -E, chdir, .hpcpkg-cmake, ctest, --output-on-failure, --no-tests=error, "-j{{jobs}}"]]
