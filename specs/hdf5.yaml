@@ -12,6 +12,7 @@ versions:
   "1.14.5":
     url: apt://debian/pool/main/h/hdf5/hdf5_1.14.5+repack.orig.tar.gz
     sha256: 71cdb04c151ef4e8a7f88907adfc4f3b75afd44e96fbd55775e1c9d7c4e7c112
+    patches: [patches/hdf5-1.14-wrappers.patch]
   "2.1.1":
     url: https://github.com/HDFGroup/hdf5/releases/download/2.1.1/hdf5-2.1.1.tar.gz
     sha256: efff93b5a904d66e8f626d7da60b5eedc9faf544be27dbabbaa87967b8ad798b

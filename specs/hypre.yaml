@@ -42,6 +42,8 @@ when:
     when:
       cuda:
         needs: [nvcc, cublas, curand, cusolver, cusparse, cuda-profiler-api]
+        # It looks in lib64, which conda-forge's toolkit lacks.
+        env: {LIBRARY_PATH: ["{{gpu.cuda}}/lib"]}
         # An empty --with-gpu-arch would stand for 70.
         flags: [--with-cuda, --enable-cusolver, "--with-gpu-arch= ", "--with-extra-CUFLAGS={{gpu-flags.cuda}}"]
         expect-in: {include/HYPRE_config.h: "#define HYPRE_USING_CUSPARSE 1"}

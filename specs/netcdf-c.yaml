@@ -21,10 +21,13 @@ stands-in-for: [libnetcdf.so*, libnetcdf_mpi.so*, libnetcdf_pnetcdf.so*]
 uses: [mpi, hdf5, pnetcdf]
 needs: [cc, cxx]
 build-needs: [m4]
+# That line would name CMake's targets as libraries.
+prepare: [[sed, -i, /^Libs.private/d, netcdf.pc.in]]
 build:
   system: cmake
   flags: [-DNETCDF_ENABLE_PARALLEL4=ON, -DNETCDF_ENABLE_PNETCDF=ON, -DNETCDF_ENABLE_LIBXML2=OFF,
-          -DNETCDF_ENABLE_PLUGINS=OFF, -DNETCDF_ENABLE_TESTS=OFF, -DNETCDF_ENABLE_EXAMPLES=OFF]
+          -DNETCDF_ENABLE_PLUGINS=OFF, -DNETCDF_ENABLE_TESTS=OFF, -DNETCDF_ENABLE_EXAMPLES=OFF,
+          -DNETCDF_ENABLE_FILTER_BLOSC=OFF, -DNETCDF_ENABLE_FILTER_BZ2=OFF, -DNETCDF_ENABLE_FILTER_ZSTD=OFF]
 expect: [bin/nc-config, bin/ncdump, include/netcdf_par.h, lib/libnetcdf.so]
 expect-in: {lib/libnetcdf.settings: ["NC-4 Parallel Support:\tyes", "PnetCDF Support:\tyes"]}
 when:

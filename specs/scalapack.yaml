@@ -20,8 +20,11 @@ versions:
 stands-in-for: [libscalapack*.so*]
 uses: [mpi, lapack]
 needs: [cc, fortran]
-# Only Debian has pkg-config files of these names.
-prepare: [[sed, -i, "/^Requires: mpi lapack blas/d", scalapack.pc.in]]
+prepare:
+  # Only Debian has pkg-config files of these names.
+  - [sed, -i, "/^Requires: mpi lapack blas/d", scalapack.pc.in]
+  # Its CMake package would name that target without finding it.
+  - [sed, -i, "s/ MPI::MPI_C)/ $<BUILD_INTERFACE:MPI::MPI_C>)/", CMakeLists.txt]
 # It has functions without prototypes, which newer compilers refuse.
 env: {CFLAGS: -std=gnu89}
 build:
@@ -29,6 +32,8 @@ build:
   flags: [-DBUILD_SHARED_LIBS=ON, -DSCALAPACK_BUILD_TESTS=OFF, -DBUILD_TESTING=OFF]
 expect: [lib/libscalapack.so, lib/pkgconfig/scalapack.pc]
 when:
+  lapack=openblas:
+    prepare: [[sed, -i, "$a Requires: openblas", scalapack.pc.in]]
   gfortran>=10:
     env: {FFLAGS: -fallow-argument-mismatch}
   not fortran:

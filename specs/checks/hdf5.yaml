@@ -13,9 +13,9 @@ checks:
       - *run
     prints: *fine
   h5pcc:
-    commands: [[h5pcc, -o, program, "{{sources}}/hdf5/write.c", -lhdf5_hl], *run]
+    commands: [[h5pcc, -o, program, "{{sources}}/hdf5/write.c"], *run]
     prints: *fine
   fortran:
     fortran: true
     commands: [[h5pfc, -o, program, "{{sources}}/hdf5/write.f90"], *run, [h5dump, squares.h5]]
-    prints: ['\(0\): 1, 4, 9$']
+    prints: ['\(0\): 1, 4, 9$', '"apples"']

@@ -8,7 +8,7 @@ checks:
   cmake:
     commands:
       - [cmake, "{{sources}}/cmake-package", -DPACKAGE=scalapack, -DTARGETS=scalapack,
-         "-DSOURCE={{sources}}/scalapack/solve.c"]
+         -DNO_MPI=ON, -DCMAKE_C_COMPILER=mpicc, "-DSOURCE={{sources}}/scalapack/solve.c"]
       - [make]
       - *run
     prints: *fine

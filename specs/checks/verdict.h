@@ -3,6 +3,13 @@
 #include <mpi.h>
 #include <stdio.h>
 
+static inline void start_mpi(int *rank, int *size)
+{
+    MPI_Init(NULL, NULL);
+    MPI_Comm_rank(MPI_COMM_WORLD, rank);
+    MPI_Comm_size(MPI_COMM_WORLD, size);
+}
+
 /* Ends MPI, prints the ranks' errors together, and gives the program's exit status. */
 static inline int finish(int errors)
 {

@@ -44,13 +44,11 @@ static int read_rows(int size)
     return errors;
 }
 
-int main(int argc, char **argv)
+int main(void)
 {
     int rank;
     int size;
-    MPI_Init(&argc, &argv);
-    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    start_mpi(&rank, &size);
     int errors = write_row(rank, size);
     MPI_Barrier(MPI_COMM_WORLD);
     return finish(errors + (rank == 0 ? read_rows(size) : 0));

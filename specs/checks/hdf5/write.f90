@@ -1,6 +1,7 @@
 ! Each rank writes the square of its number into one file, which h5dump then reads.
 program write_squares
   use hdf5
+  use h5lt
   use mpi
   implicit none
   integer(hid_t) :: access, file, space, own, data
@@ -20,6 +21,7 @@ program write_squares
   call h5sselect_hyperslab_f(space, H5S_SELECT_SET_F, one*rank, one, status)
   call h5dwrite_f(data, H5T_NATIVE_INTEGER, [(rank + 1)**2], one, status, own, space)
   call h5dclose_f(data, status)
+  call h5ltset_attribute_string_f(file, 'squares', 'unit', 'apples', status)
   call h5fclose_f(file, status)
   call h5close_f(status)
   call MPI_Finalize(status)

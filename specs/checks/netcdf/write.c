@@ -43,13 +43,11 @@ static int read_rows(const char *path, int size)
     return errors + (nc_close(file) != 0);
 }
 
-int main(int argc, char **argv)
+int main(void)
 {
     int rank;
     int size;
-    MPI_Init(&argc, &argv);
-    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    start_mpi(&rank, &size);
     int errors = write_row("hdf5.nc", NC_NETCDF4, rank, size);
     errors += write_row("classic.nc", NC_64BIT_DATA, rank, size);
     MPI_Barrier(MPI_COMM_WORLD);

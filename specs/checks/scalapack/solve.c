@@ -2,9 +2,8 @@
 
 #include "../verdict.h"
 
-#include <math.h>
-
-/* ScaLAPACK has no header. */
+/* ScaLAPACK has no header. Its users call the BLAS too. */
+double dnrm2_(const int *n, const double *x, const int *stride);
 void Cblacs_get(int context, int what, int *value);
 void Cblacs_gridinit(int *context, const char *order, int rows, int columns);
 void descinit_(int *layout, const int *rows, const int *columns, const int *block_rows,
@@ -24,15 +23,13 @@ static double entry(int row, int column)
     return row + column == N - 1 ? 3 * N : (row * 5 + column * 3) % 4 - 2;
 }
 
-int main(int argc, char **argv)
+int main(void)
 {
     static const int n = N, block = BLOCK, zero = 0, one = 1;
     int rank;
     int size;
     int context;
-    MPI_Init(&argc, &argv);
-    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    start_mpi(&rank, &size);
     Cblacs_get(-1, 0, &context);
     Cblacs_gridinit(&context, "Row", 1, size);
     double x[N] = {0};
@@ -51,8 +48,7 @@ int main(int argc, char **argv)
     descinit_(a_layout, &n, &n, &block, &block, &zero, &zero, &context, &n, &info);
     descinit_(x_layout, &n, &one, &block, &block, &zero, &zero, &context, &n, &info);
     pdgesv_(&n, &one, *columns, &one, &one, a_layout, pivots, x, &one, &one, x_layout, &info);
-    int errors = info != 0;
-    for (int row = 0; rank == 0 && row < N; row++)
-        errors += !(fabs(x[row] - (row + 1)) < 1e-9);
-    return finish(errors);
+    for (int row = 0; row < N; row++)
+        x[row] -= row + 1;
+    return finish(info != 0 || (rank == 0 && !(dnrm2_(&n, x, &one) < 1e-9)));
 }

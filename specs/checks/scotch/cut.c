@@ -8,13 +8,11 @@
 
 enum { OWN = 20, MOST_RANKS = 16 };
 
-int main(int argc, char **argv)
+int main(void)
 {
     int rank;
     int size;
-    MPI_Init(&argc, &argv);
-    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    start_mpi(&rank, &size);
     if (size > MOST_RANKS)
         return finish(1);
     SCOTCH_Num starts[OWN + 1] = {0};
