@@ -81,14 +81,16 @@ LIBRARIES=(openblas fftw scalapack hdf5 pnetcdf netcdf-c netcdf-fortran metis sc
     run -1 grep -E '^lib(open)?(blas|lapack|mpi|hdf5)' <<<"$output"
 }
 
-@test "OpenBLAS and FFTW compute the same on a CPU without AVX" {
+@test "OpenBLAS and FFTW compute the same on older CPUs, with other kernels" {
     [ "$(uname -m)" = x86_64 ] || skip "the emulated CPU is of x86_64"
     apt_install "$NODE" "$PWD/packages" qemu-user
     run -0 log_in "$NODE" 'module -q load hpc/cpu openblas openmpi fftw
         cc -O2 -o product /media/openblas/product.c -lopenblas -lm
         gfortran -I"$FFTW_DIR/include" -o transform /media/fftw/transform.f90 -lfftw3
-        OMP_NUM_THREADS=3 qemu-x86_64 -cpu Nehalem ./product; qemu-x86_64 -cpu Nehalem ./transform'
-    says "Nehalem MAX_THREADS=512" "3 threads, 0 errors" $'\n0 errors'
+        for cpu in Nehalem SandyBridge; do
+            OMP_NUM_THREADS=3 qemu-x86_64 -cpu $cpu ./product; qemu-x86_64 -cpu $cpu ./transform
+        done 2>/dev/null'
+    says {Prescott,Sandybridge}" MAX_THREADS=512"$'\n3 threads, 0 errors\n0 errors'
 }
 
 @test "no file names the build host's kernel" {
