@@ -13,6 +13,7 @@ typedef enum {
     ERROR_MIRROR_UNREACHABLE,
     ERROR_OFFLINE, /* neither the cache nor a bundle has it */
     ERROR_GONE,    /* a package has left its repository, and solving again may replace it */
+    ERROR_DAMAGED, /* a root that was trusted; providing it again fixes it */
     ERROR_UNSOLVABLE,
     ERROR_REFUSED,
     ERROR_INTERRUPTED,

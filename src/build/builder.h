@@ -12,7 +12,8 @@ typedef struct {
     const char *cache;
     Jobserver *jobserver;
     gboolean may_use_ccache;
-    const char *scratch; /* where steps work, from workdir_scratch; NULL for the cache */
+    gboolean trusts_sources; /* see cache_trust */
+    const char *scratch;     /* where steps work, from workdir_scratch; NULL for the cache */
 } Builder;
 
 const Root *builder_root(const Builder *builder, const Component *component);

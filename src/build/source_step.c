@@ -138,7 +138,8 @@ static gboolean prepare(const SourceJob *job, Workdir *workdir, GError **error)
             sandbox_mount(workdir->sandbox, mount->from, mount->path, MOUNT_READ_ONLY);
         sandbox_set(workdir->sandbox, "PATH", BUILD_WRAPPERS_PATH ":" SYSTEM_PATH);
     }
-    g_autofree char *time = g_strdup_printf("%" G_GINT64_FORMAT, component->target->options.timestamp);
+    g_autofree char *time =
+        g_strdup_printf("%" G_GINT64_FORMAT, component->target->options.timestamp);
     sandbox_set(workdir->sandbox, "SOURCE_DATE_EPOCH", time);
     if (!wrappers_install(main_unit(component), root, workdir, error) ||
         !covers_install(component->target, root, workdir, error))
@@ -247,6 +248,11 @@ Step *source_step_new(const Builder *builder, Component *component, GError **err
     if (component->total.prepare->len && component_is_wrapped(component))
         add_compilers(main_unit(component), inputs);
     Step *step = builder_new_step(builder, component, "sources", job->name, inputs);
+    /* It is read through before anything is made from it. Only the SBOM reads it at other times. */
+    const Recipe *recipe = component->recipe;
+    if (builder->trusts_sources && !component->source.is_folder && !recipe->parts->len &&
+        !recipe->embedded->len)
+        cache_trust(&step->slot);
     step->fill = fill;
     step->data = job;
     component->source.tree = step_path(arena, step, "tree");

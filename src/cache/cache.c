@@ -92,7 +92,14 @@ Fd cache_lock(const char *cache, const char *kind, const char *name, GError **er
 }
 
 /* What this process has learnt of an entry. */
-typedef enum { KNOWN_NOTHING, KNOWN_LISTED, KNOWN_READ, KNOWN_DAMAGED, KNOWN_RENEWED } Known;
+typedef enum {
+    KNOWN_NOTHING,
+    KNOWN_TRUSTED,
+    KNOWN_LISTED,
+    KNOWN_READ,
+    KNOWN_DAMAGED,
+    KNOWN_RENEWED
+} Known;
 
 static GMutex known_mutex;
 static GHashTable *known_by_path;
@@ -129,13 +136,22 @@ void cache_note_damage(const char *path, const char *damage)
     event_note_once("the cache's %s is damaged, and is not used: %s", path, damage);
 }
 
-static EntryState inspect(const CacheSlot *slot, gboolean reads_all)
+void cache_trust(const CacheSlot *slot)
+{
+    g_autofree char *path = cache_path(slot->cache, slot->kind, slot->key);
+    g_autofree char *manifest = path_join(path, MANIFEST_FILE);
+    if (recall(path) == KNOWN_NOTHING && path_exists(manifest))
+        learn(path, KNOWN_TRUSTED);
+}
+
+static EntryState inspect(const CacheSlot *slot, gboolean may_trust, gboolean reads_all)
 {
     g_autofree char *path = cache_path(slot->cache, slot->kind, slot->key);
     if (!path_exists(path))
         return ENTRY_MISSING;
     Known known = recall(path);
-    if (known == KNOWN_READ || (known == KNOWN_LISTED && !reads_all))
+    if (known == KNOWN_READ || (known == KNOWN_LISTED && !reads_all) ||
+        (known == KNOWN_TRUSTED && may_trust))
         return ENTRY_SOUND;
     /* Another process may have fixed it since, which a quick look might not tell. */
     reads_all = reads_all || known == KNOWN_DAMAGED;
@@ -152,12 +168,17 @@ static EntryState inspect(const CacheSlot *slot, gboolean reads_all)
 
 EntryState cache_inspect(const CacheSlot *slot)
 {
-    return inspect(slot, FALSE);
+    return inspect(slot, TRUE, FALSE);
+}
+
+EntryState cache_confirm(const CacheSlot *slot)
+{
+    return inspect(slot, FALSE, FALSE);
 }
 
 EntryState cache_read_through(const CacheSlot *slot)
 {
-    return inspect(slot, TRUE);
+    return inspect(slot, FALSE, TRUE);
 }
 
 gboolean cache_has(const char *cache, const char *kind, const char *key)

@@ -45,6 +45,10 @@ typedef enum { ENTRY_MISSING, ENTRY_SOUND, ENTRY_DAMAGED, ENTRY_NEWER } EntrySta
 EntryState cache_inspect(const CacheSlot *slot);
 /* The same, but it also finds a change that has kept a file's size and time. */
 EntryState cache_read_through(const CacheSlot *slot);
+/* For a large entry that only other work needs: cache_inspect takes it for sound, without a look,
+ * until cache_confirm or cache_read_through has looked. */
+void cache_trust(const CacheSlot *slot);
+EntryState cache_confirm(const CacheSlot *slot);
 gboolean cache_has(const char *cache, const char *kind, const char *key);
 /* For what a command fetches, solves or checks only once, however many cells and roots it has. */
 void cache_mark_renewed(const char *path);

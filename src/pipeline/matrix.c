@@ -140,12 +140,29 @@ static void post_end(const Run *run)
                          failure ? failure->message : NULL, NULL);
 }
 
+static gboolean must_start_again(const Build *build)
+{
+    return build->trusts_cache && build->failure && build->failure->code == ERROR_DAMAGED;
+}
+
 static gpointer carry_out(gpointer data)
 {
     const Run *run = data;
-    if (!build_carry_out(run->build, run->jobserver) || !run->build->verifying)
+    if ((!build_carry_out(run->build, run->jobserver) || !run->build->verifying) &&
+        !must_start_again(run->build))
         post_end(run);
     return NULL;
+}
+
+/* The damage is known by now, so fetching makes the root anew. */
+static void start_again(const GPtrArray *builds, Run *run)
+{
+    json_release(events_take_steps(run->build->label));
+    run->build->failure = NULL;
+    run->build->trusts_cache = FALSE;
+    if (matrix_fetch(builds, run->build))
+        follow_new_name(run);
+    carry_out(run);
 }
 
 static void run_all(const GPtrArray *builds, Jobserver *jobserver)
@@ -163,6 +180,9 @@ static void run_all(const GPtrArray *builds, Jobserver *jobserver)
     }
     for (guint i = 0; i < builds->len; i++)
         g_thread_join(runs[i].thread);
+    FOR_EACH (const Build, build, builds)
+        if (must_start_again(build))
+            start_again(builds, &runs[build_index]);
     FOR_EACH (Build, build, builds) {
         g_auto(Fd) lock G_GNUC_UNUSED = runs[build_index].lock;
         if (!build->report || !build->verifying)
@@ -177,6 +197,11 @@ gboolean matrix_run(GPtrArray *builds, gboolean is_dry_run, GError **error)
     FOR_EACH (const Build, build, builds)
         if (!build_check_host(build, is_dry_run ? NEED_FOR_LOOKING : NEED_FOR_BUILDING, error))
             return FALSE;
+    /* Verify runs programs in the roots, and a job cannot fetch. */
+    FOR_EACH (Build, build, is_dry_run ? NULL : builds)
+        build->trusts_cache = !build->verifying &&
+                              !settings_switch(build->cell->settings, "in-job") &&
+                              !settings_text(build->cell->settings, "only");
     if (!matrix_solve(builds, is_dry_run, error))
         return FALSE;
     FOR_EACH (Build, build, is_dry_run ? builds : NULL)

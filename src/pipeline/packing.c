@@ -46,7 +46,10 @@ const GPtrArray *packing_run(const PackingCell *cell, const GPtrArray *steps, GE
         const GPtrArray *packages = pack_plan(cell->builder, staged, packing, error);
         /* Every byte that may reach a node is checked: the packages', and before any is made, the
          * steps'. */
-        if (packages && !graph_read_through(packing) && !graph_read_through(steps)) {
+        gboolean must_pack = packages && !graph_read_through(packing);
+        if (must_pack && !roots_confirm(cell->plan->roots, cell->builder->cache, error))
+            return NULL;
+        if (must_pack && !graph_read_through(steps)) {
             g_ptr_array_set_size(packing, 0);
             staged = build_and_audit(cell, steps, error);
             packages = staged ? pack_plan(cell->builder, staged, packing, error) : NULL;

@@ -137,6 +137,8 @@ gboolean build_solve(Build *build, gboolean is_dry_run)
     if (read_ledger(build, &error) && inspect_roots(build, &error) &&
         resolve_all(plan->target, plan->roots, &build->fetcher, &error) &&
         plan_bind(plan, &error) && plan_check_lock(plan, &error) && !is_dry_run) {
+        if (build->trusts_cache)
+            roots_trust(plan->roots, build->fetcher.cache);
         /* Other builds of this command may come first, and a clean meanwhile. */
         g_autoptr(GPtrArray) downloads = downloads_of(build);
         fetch_reserve(&build->fetcher, downloads);
@@ -162,6 +164,17 @@ gboolean build_solve_again(Build *build, const GPtrArray *stale)
     return !build->failure;
 }
 
+/* A trusted root that is damaged may be the true cause. */
+static GError *blame_roots(const Build *build, GError *error)
+{
+    GError *damage = NULL;
+    if (!error || error->code == ERROR_INTERRUPTED || !build->trusts_cache ||
+        roots_confirm(build->plan->roots, build->fetcher.cache, &damage))
+        return error;
+    g_error_free(error);
+    return damage;
+}
+
 gboolean build_fetch_inputs(Build *build)
 {
     if (build->failure)
@@ -172,7 +185,7 @@ gboolean build_fetch_inputs(Build *build)
     if (interrupt_check(&error) && fetch_all(&build->fetcher, downloads, "fetch", &error))
         build->roots =
             roots_provide(build->plan->target, build->plan->roots, build->fetcher.cache, &error);
-    return leave_stage(build, error);
+    return leave_stage(build, blame_roots(build, error));
 }
 
 static gboolean choose_scratch(const Build *build, Builder *builder, GError **error)
@@ -218,16 +231,19 @@ gboolean build_carry_out(Build *build, Jobserver *jobserver)
     Builder builder = builder_for(build->plan, build->roots, build->fetcher.cache);
     builder.jobserver = jobserver;
     builder.may_use_ccache = !settings_switch(build->cell->settings, "no-ccache");
+    builder.trusts_sources = build->trusts_cache;
     GError *error = NULL;
     events_enter(build->label);
     const GPtrArray *steps = build_steps(&builder, build->plan->components, &error);
     /* A login node finishes what is cached, and has no node's scratch folder. */
-    if (steps && (steps_are_cached(steps) || choose_scratch(build, &builder, &error)))
+    if (steps &&
+        (steps_are_cached(steps) || (roots_confirm(build->plan->roots, builder.cache, &error) &&
+                                     choose_scratch(build, &builder, &error))))
         build->report = arena_own(build->plan->arena,
                                   only ? make_some(build->plan, &builder, steps, only, &error)
                                        : make_all(build, &builder, steps, &error),
                                   json_release);
-    return leave_stage(build, error);
+    return leave_stage(build, blame_roots(build, error));
 }
 
 void build_verify(Build *build, const Launch *launch, const char *folder)

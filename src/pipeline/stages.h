@@ -16,6 +16,7 @@ typedef struct {
     const char *out;
     const Ledger *ledger;           /* of --repo, once it is solved */
     const VerifyOptions *verifying; /* NULL without --verify */
+    gboolean trusts_cache; /* see roots_trust; its caller starts again after ERROR_DAMAGED */
     const GPtrArray *roots;
     Json *report;
     GError *failure;

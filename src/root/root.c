@@ -76,22 +76,48 @@ static void inspect_one(gpointer spec, gpointer cache)
     cache_has(cache, "roots", key);
 }
 
-/* Comparing roots with their manifests is most of a build in which nothing has changed. The cache
- * remembers the answers. */
-static void inspect_together(const GPtrArray *specs, const char *cache)
+static void confirm_one(gpointer spec, gpointer cache)
+{
+    g_autofree char *key = key_of(spec);
+    cache_confirm(&(CacheSlot){.cache = cache, .kind = "roots", .key = key});
+}
+
+/* Each root has thousands of files. The cache remembers the answers. */
+static void look_together(const GPtrArray *specs, const char *cache, GFunc look)
 {
     GThreadPool *pool =
-        g_thread_pool_new(inspect_one, (gpointer)cache, (gint)g_get_num_processors(), FALSE, NULL);
+        g_thread_pool_new(look, (gpointer)cache, (gint)g_get_num_processors(), FALSE, NULL);
     FOR_EACH (RootSpec, spec, specs)
         g_thread_pool_push(pool, spec, NULL);
     g_thread_pool_free(pool, FALSE, TRUE);
+}
+
+void roots_trust(const GPtrArray *specs, const char *cache)
+{
+    FOR_EACH (const RootSpec, spec, specs) {
+        g_autofree char *key = key_of(spec);
+        cache_trust(&(CacheSlot){.cache = cache, .kind = "roots", .key = key});
+    }
+}
+
+gboolean roots_confirm(const GPtrArray *specs, const char *cache, GError **error)
+{
+    look_together(specs, cache, confirm_one);
+    FOR_EACH (const RootSpec, spec, specs) {
+        g_autofree char *key = key_of(spec);
+        if (cache_inspect(&(CacheSlot){.cache = cache, .kind = "roots", .key = key}) ==
+            ENTRY_DAMAGED)
+            return fail(error, ERROR_DAMAGED, "the cache's %s is damaged\nRun the command again.",
+                        spec->name);
+    }
+    return TRUE;
 }
 
 void roots_add_downloads(const Target *target, const GPtrArray *specs, const char *cache,
                          GPtrArray *downloads)
 {
     if (specs->len > 1)
-        inspect_together(specs, cache);
+        look_together(specs, cache, inspect_one);
     g_autoptr(GPtrArray) missing = list_missing(specs, cache);
     resolve_add_downloads(target, root_specs_packages(target->arena, missing),
                           target->distro->repos, downloads);

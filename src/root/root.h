@@ -39,6 +39,11 @@ const GPtrArray *roots_unmade_solutions(const Target *target, const GPtrArray *s
 const GPtrArray *roots_provide(const Target *target, const GPtrArray *specs, const char *cache,
                                GError **error);
 
+/* Comparing roots with their manifests would be most of a build in which nothing has changed. So a
+ * build trusts them, and confirms them before it makes anything. That fails with ERROR_DAMAGED. */
+void roots_trust(const GPtrArray *specs, const char *cache);
+gboolean roots_confirm(const GPtrArray *specs, const char *cache, GError **error);
+
 /* For a dry run: Roots of which only `key` and `is_cached` are known, and the SDKs' keys. Nothing
  * is fetched or installed. */
 const GPtrArray *roots_foresee(const Target *target, const GPtrArray *specs, const char *cache,

@@ -110,7 +110,17 @@ at_each_stage() {
     cp -al "$V1"/roots/*/tree linked
     run -0 "${BUILD[@]}"
     never_says damaged
-    rm -r linked "$V1"/{steps,packages} "$V1"/roots/*/tree/usr/bin/make
+    rm -r linked "$V1"/roots/*/tree/usr/bin/make
+    run -0 "${BUILD[@]}"
+    never_says damaged
+    rm -r "$V1/packages"
+    run -0 "${BUILD[@]}"
+    says "is damaged" "tree/usr/bin/make is missing"
+    # The build needs this file before it has looked at the root.
+    rm "$V1"/roots/*/abi*
+    run -0 "${BUILD[@]}"
+    says "is damaged"
+    rm -r "$V1"/{steps,packages} "$V1"/roots/*/tree/usr/bin/make
     run -0 "${BUILD[@]}"
     says "is damaged" "tree/usr/bin/make is missing"
     has_same_packages

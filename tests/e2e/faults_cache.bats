@@ -44,7 +44,13 @@ each_damage() {
 
 @test "a damaged source" {
     copy_reference
-    each_damage "$V1"/sources/*/tree/script "tool source"
+    rm "$V1"/sources/*/tree/script
+    run -0 "${BUILD[@]}"
+    never_says damaged
+    rm -r "$V1/packages"
+    run -0 "${BUILD[@]}"
+    says "script is missing"
+    has_same_packages
     # One that leaves no other trace is found before a step is built from it.
     overwrite "$V1"/sources/*/tree/script
     rm -r "$V1/steps"
