@@ -90,7 +90,7 @@ LIBRARIES=(openblas fftw scalapack hdf5 pnetcdf netcdf-c netcdf-fortran metis sc
         for cpu in Nehalem SandyBridge; do
             OMP_NUM_THREADS=3 qemu-x86_64 -cpu $cpu ./product; qemu-x86_64 -cpu $cpu ./transform
         done 2>/dev/null'
-    says {Prescott,Sandybridge}" MAX_THREADS=512"$'\n3 threads, 0 errors\n0 errors'
+    says {Katmai,Sandybridge}" MAX_THREADS=512"$'\n3 threads, 0 errors\n0 errors'
 }
 
 @test "no file names the build host's kernel" {
@@ -106,6 +106,15 @@ LIBRARIES=(openblas fftw scalapack hdf5 pnetcdf netcdf-c netcdf-fortran metis sc
     cd "$PROJECT"
     printf '%s\n' specs/checks/{openblas,fftw,scalapack,hdf5,pnetcdf,netcdf,metis,scotch,hypre,petsc}/*.c | xargs -I FILE \
         clang-tidy --quiet --checks=-clang-analyzer-optin.mpi.MPI-Checker FILE -- "${flags[@]}"
+}
+
+@test "hypre and PETSc are built for CUDA, and verify on a node without a GPU" {
+    need_program micromamba
+    build --distro rocky9 --gpu cuda --gpu-arch 80 petsc --verify >cuda.txt 2>&3
+    local result=$HPCPKG_OUT/rocky9/x86_64/science-debian.petsc-cuda12-2026.12
+    jq -e '[.checks[] | select(.name == ("hypre/solve", "petsc/pkg-config")).status] == ["passed", "passed"]' \
+        "$result/verify/verify.json"
+    jq -e '.components[] | select(.name == "hypre").flags | index("--with-cuda")' "$result/report.json"
 }
 
 @test "every library verifies for Rocky 9, from a portable root" {
