@@ -18,7 +18,10 @@ COMPILE_FLAGS = -std=c11 -iquote src -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
 	-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_56 $(LIBRARY_CFLAGS) $(WARNINGS)
 
 SOURCES := $(wildcard src/*/*.c)
-OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
+WRAPPER_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/wrapper/*.c))
+OBJECTS := $(filter-out $(WRAPPER_OBJECTS),$(SOURCES:%.c=$(BUILD)/%.o))
+# The wrapper program, as hpcpkg carries it.
+CARRIED := $(BUILD)/wrapper_bytes.o
 STAGES := $(filter-out $(BUILD)/src/cli/%,$(OBJECTS))
 TEST_SOURCES := $(wildcard tests/unit/*.c tests/tools/*.c)
 TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
@@ -28,7 +31,7 @@ TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-hpcpkg: $(OBJECTS)
+hpcpkg: $(OBJECTS) $(CARRIED)
 	@echo "LINK $@"
 	@$(CC) $(LDFLAGS) -o $@ $^ $(LIBRARY_LIBS)
 
@@ -37,8 +40,20 @@ $(BUILD)/%.o: %.c | has-libraries
 	@echo "CC $<"
 	@$(CC) $(COMPILE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-$(TEST_PROGRAMS): %: %.o $(STAGES)
+$(TEST_PROGRAMS): %: %.o $(STAGES) $(CARRIED)
 	@$(CC) $(LDFLAGS) -o $@ $^ $(LIBRARY_LIBS)
+
+# It runs in sandboxes alone, on the libraries that src/build/lend.c mounts.
+LENT := /hpcpkg-build/lent
+$(BUILD)/wrapper: $(WRAPPER_OBJECTS) $(BUILD)/src/base/list.o
+	@echo "LINK $@"
+	@$(CC) -Wl,-rpath,$(LENT) $(filter-out -static -static-pie,$(LDFLAGS)) -s -o $@ $^ \
+		$(shell pkg-config --libs glib-2.0) -Wl,--disable-new-dtags,--dynamic-linker,$(LENT)/loader
+
+$(CARRIED): $(BUILD)/wrapper
+	@{ echo 'const unsigned char wrapper_bytes[] = {'; od -An -v -tu1 $< | sed 's/[0-9]\+/&,/g'; \
+		echo '}; const unsigned wrapper_size = sizeof wrapper_bytes;'; } | \
+		$(CC) $(CFLAGS) -c -x c -o $@ -
 
 has-libraries:
 	@pkg-config --print-errors --exists $(LIBRARIES) || \
@@ -51,7 +66,9 @@ setup:
 SITE ?= $(shell . /etc/os-release && test "$$ID" = debian && echo restricted)
 GPU ?= rocm
 
+# Enterprise Linux has ccache only in EPEL.
 demo: setup
+	@deps/host/install cache || echo "Going on without ccache, so later builds will be slower." >&2
 	@$(MAKE) --no-print-directory -j$(JOBS) hpcpkg
 	./hpcpkg build $(strip $(DISTRO:%=--distro %) --gpu $(GPU) $(SITE:%=--site %)) --verify
 
@@ -114,4 +131,4 @@ clean:
 
 include tests/checks.mk
 
--include $(OBJECTS:.o=.d) $(TEST_PROGRAMS:=.d)
+-include $(OBJECTS:.o=.d) $(WRAPPER_OBJECTS:.o=.d) $(TEST_PROGRAMS:=.d)

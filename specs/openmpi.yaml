@@ -20,64 +20,6 @@ versions:
   "5.0.7":
     url: apt://debian/pool/main/o/openmpi/openmpi_5.0.7.orig.tar.xz
     sha256: 97f10c04e9b9a1771db3fd005009e4c07afa3ce739f940e41eb0fc7397cb9473
-    # Three configure scripts have one redirection that only bash reads.
-    prepare: [[sed, -i, "s|1>&/dev/null|>/dev/null|", configure, 3rd-party/openpmix/configure,
-               3rd-party/prrte/configure]]
-    tuning:
-      libevent: &quick {shell: dash, make-flags: [--no-builtin-rules]}
-      hwloc: *quick
-      pmix:
-        shell: dash
-        make-flags: [--no-builtin-rules]
-        precompile:
-          - folders: [src, src/mca/*/*]
-            headers: [src/include/pmix_config.h, pmix_common.h, src/include/pmix_globals.h]
-      prrte:
-        shell: dash
-        make-flags: [--no-builtin-rules]
-        precompile:
-          - folders: [src/util, src/mca/*]
-            headers: [prte_config.h, constants.h, src/runtime/prte_globals.h]
-      openmpi:
-        shell: dash
-        make-flags: [--no-builtin-rules]
-        # mpirun only starts PRRTE, and is compiled without it.
-        beside: {prrte: [bin/prterun]}
-        assume: [ac_cv_header_prte_h=yes, ompi_setup_prrte_cv_version_happy=yes]
-        # Not the short floats, whose names start with opal_: a flag chooses their type.
-        remember: ["ac_cv_sizeof_[!o]*", "ac_cv_alignof_[!o]*", "opal_cv_c_align_[!o]*",
-                   ac_cv_header_sys_*, ac_cv_member_*, ac_cv_type_*int*, ompi_cv_fortran_*]
-        # Not OpenSHMEM: its messages have __BASE_FILE__, which would name the header.
-        precompile:
-          - folders: [ompi/mpi/c]
-            headers: [ompi_config.h, stdio.h, ompi/mpi/c/bindings.h, ompi/runtime/params.h,
-                      ompi/communicator/communicator.h, ompi/errhandler/errhandler.h,
-                      ompi/datatype/ompi_datatype.h, ompi/memchecker.h]
-          - folders: [ompi/mpi/tool]
-            headers: [ompi_config.h, ompi/mpi/tool/mpit-internal.h]
-          - folders: [ompi/mpi/fortran/mpif-h/profile]
-            headers: [ompi_config.h, ompi/mpi/fortran/mpif-h/bindings.h]
-          - folders: [ompi, ompi/datatype, ompi/mca/*, ompi/mca/coll/*, ompi/mca/common/ompio,
-                      ompi/mca/fbtl/*, ompi/mca/fcoll/*, ompi/mca/fs/*, ompi/mca/io/*,
-                      ompi/mca/osc/*, ompi/mca/pml/*, ompi/mca/sharedfp/*]
-            headers: [ompi_config.h, mpi.h, ompi/constants.h, ompi/communicator/communicator.h,
-                      ompi/datatype/ompi_datatype.h, ompi/mca/pml/pml.h]
-          - folders: [3rd-party/romio341]
-            headers: [adio.h]
-        # No folder of a stage needs a file that another one of it makes.
-        ahead:
-          - [opal/include, ompi/include, oshmem/include]
-          - - 3rd-party
-            - "$(addprefix opal/,datatype util mca/base $(MCA_opal_FRAMEWORKS_SUBDIRS))"
-            - "$(addprefix opal/,$(MCA_opal_FRAMEWORK_COMPONENT_STATIC_SUBDIRS))"
-            - "$(addprefix ompi/,datatype mpi/c mpi/tool $(MCA_ompi_FRAMEWORKS_SUBDIRS))"
-            - "$(addprefix ompi/,$(filter-out %/romio341 %/treematch,$(MCA_ompi_FRAMEWORK_COMPONENT_STATIC_SUBDIRS)))"
-            - ompi/mpi/fortran/use-mpi
-          - - opal
-            - ompi/mpi/fortran/mpif-h/profile
-            - ompi/mpi/fortran/use-mpi-f08/mod
-            - "$(addprefix oshmem/,shmem/c shmem/fortran $(MCA_oshmem_FRAMEWORKS_SUBDIRS))"
-            - "$(addprefix oshmem/,$(MCA_oshmem_FRAMEWORK_COMPONENT_STATIC_SUBDIRS))"
   "5.0.8":
     url: https://download.open-mpi.org/release/open-mpi/v5.0/openmpi-5.0.8.tar.bz2
     sha256: 53131e1a57e7270f645707f8b0b65ba56048f5b5ac3f68faabed3eb0d710e449
@@ -265,6 +207,10 @@ when:
   not fortran:
     flags: [--disable-mpi-fortran]
     spack: ~fortran
+  version=5.0:
+    # mpirun only starts PRRTE, and is compiled without it.
+    beside: {prrte: [bin/prterun]}
+    env: {ac_cv_header_prte_h: "yes", ompi_setup_prrte_cv_version_happy: "yes"}
   gcc>=14 and version<=5.0.8:
     # GCC 14 made errors of two warnings: in OpenSHMEM, and in the ROCm plug-in.
     flags: &lenient [CFLAGS=-Wno-error=int-conversion -Wno-error=implicit-function-declaration]
@@ -301,8 +247,6 @@ when:
       # every rank, and the site's settings still win.
       - [sed, -i, -E, 's|[0-9]+(, +/\* ucc_priority )|100\1|; s|0(, +/\* ucc_enable )|1\1|',
          ompi/mca/coll/ucc/coll_ucc_component.c]
-      # With a precompiled header, that macro would name the header.
-      - [sed, -i, s/__BASE_FILE__/__FILE__/, ompi/mca/coll/ucc/coll_ucc_debug.h]
     spack: fabrics+=ucc
   debug:
     flags: [--enable-debug]

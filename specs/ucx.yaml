@@ -24,9 +24,6 @@ versions:
       # A git checkout has that folder under its own name.
       - [sh, -c, test -d debian || mv debian.upstream debian]
       - [./autogen.sh]
-    tuning:
-      # The programs that are not installed are tests.
-      ucx: {shell: dash, make-flags: [--no-builtin-rules, noinst_PROGRAMS=]}
   "1.18.0":
     url: https://github.com/openucx/ucx/releases/download/v1.18.0/ucx-1.18.0.tar.gz
     sha256: fa75070f5fa7442731b4ef5fc9549391e147ed3d859afeb1dad2d4513b39dc33
@@ -122,6 +119,10 @@ build:
     # Added to UCX's own -O3 -g; the packages are stripped anyway.
     - CFLAGS=-g0
     - CXXFLAGS=-g0
+  # The programs that are not installed are tests.
+  commands:
+    build: [[make, noinst_PROGRAMS=]]
+    install: [[make, install, noinst_PROGRAMS=, "DESTDIR={{stage}}"]]
 
 # A version that does not know a feature does not build it either.
 unchecked-flags: [--disable-*, --without-*]

@@ -19,11 +19,13 @@ $(SANITIZED)/%.o: %.c | has-libraries
 	@$(CC) $(COMPILE_FLAGS) $(CPPFLAGS) $(SANITIZERS) -MMD -MP -c -o $@ $<
 
 # Each is beside its plain program, so that it finds the same data.
-hpcpkg-sanitized: $(OBJECTS:$(BUILD)/%=$(SANITIZED)/%) $(SANITIZED)/tests/sanitize/solv_realloc.o
+hpcpkg-sanitized: $(OBJECTS:$(BUILD)/%=$(SANITIZED)/%) $(SANITIZED)/tests/sanitize/solv_realloc.o \
+	$(CARRIED)
 	@echo "LINK $@"
 	@$(SANITIZED_LINK) -o $@ $^ $(LIBRARY_LIBS)
 
-$(SANITIZED_TESTS): $(BUILD)/%-sanitized: $(SANITIZED)/%.o $(STAGES:$(BUILD)/%=$(SANITIZED)/%)
+$(SANITIZED_TESTS): $(BUILD)/%-sanitized: $(SANITIZED)/%.o $(STAGES:$(BUILD)/%=$(SANITIZED)/%) \
+	$(CARRIED)
 	@mkdir -p $(@D)
 	@$(SANITIZED_LINK) -o $@ $^ $(LIBRARY_LIBS)
 

@@ -2,6 +2,11 @@
 build-needs: [make]
 bootstrap: true
 tunable: true
+# Facts about the compiler and the C library. No type or header here can come from a dependency.
+remember: [ac_cv_*of_char, ac_cv_*of_short, ac_cv_*of_int, ac_cv_*of_long, ac_cv_*of_long_long,
+           ac_cv_*of_float, ac_cv_*of_double, ac_cv_*of_long_double, ac_cv_*of_*__Complex,
+           ac_cv_*of_int*_t, ac_cv_*of_size_t, ac_cv_*of_void_p, ac_cv_type_int*_t,
+           ac_cv_type_uint*_t, "opal_cv_c_align_[!o]*", ompi_cv_fortran_*]
 cflags-as-flags: true
 # With its object gone, a .lo file would still tell make that nothing is to do.
 clean: [[find, ., -name, "*.lo", -type, f, -exec, sh, -c,

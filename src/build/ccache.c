@@ -4,30 +4,18 @@
 #include "base/events.h"
 #include "base/list.h"
 #include "base/text.h"
-#include "model/paths.h"
+#include "build/lend.h"
+#include "build/wrappers.h"
+#include "wrapper/script.h"
 
 #define PROGRAM BUILD_CCACHE "/ccache"
 #define LIBRARIES BUILD_CCACHE "/lib"
 #define STORE BUILD_CCACHE "/store"
 
-/* The root's glibc may be older than the host's, so ccache comes with its own loader. */
 static void mount_program(const char *program, Sandbox *sandbox, GPtrArray *command)
 {
-    g_autoptr(GString) listing = g_string_new(NULL);
-    g_autoptr(GPtrArray) argv = strings_new();
-    strings_add(argv, "ldd", program, NULL);
-    /* It fails for a static program, which needs nothing more. */
-    process_run(&(Process){.argv = argv, .output = listing}, NULL);
-    g_autoptr(GPtrArray) lines = strings_split(listing->str, "\n");
-    FOR_EACH (const char, line, lines) {
-        g_autofree char *path = text_capture(line, "(/.*) \\(0x");
-        g_autofree char *soname = text_capture(line, "^\\s*([^/\\s]+) => /");
-        g_autofree char *inside = path_join(LIBRARIES, soname ? soname : "loader");
-        if (path)
-            sandbox_mount(sandbox, path, inside, MOUNT_READ_ONLY);
-        if (path && !soname)
-            strings_add(command, inside, "--library-path", LIBRARIES, NULL);
-    }
+    if (lend_libraries(program, LIBRARIES, sandbox))
+        strings_add(command, LIBRARIES "/" LENT_LOADER, "--library-path", LIBRARIES, NULL);
     sandbox_mount(sandbox, program, PROGRAM, MOUNT_READ_ONLY);
     strings_add(command, PROGRAM, NULL);
 }
@@ -47,6 +35,7 @@ static char *find_store(const Builder *builder, const Unit *unit)
     g_autoptr(Digest) digest = digest_new();
     digest_add(digest, builder_root(builder, unit->component)->key);
     digest_add(digest, unit->name);
+    wrappers_add_inputs(unit, digest);
     g_autofree char *key = digest_key(digest);
     return cache_path(builder->cache, "ccache", key);
 }
@@ -63,8 +52,12 @@ static gboolean has_own_assembler(const Unit *unit)
     return FALSE;
 }
 
-gboolean ccache_lend(const Builder *builder, const Unit *unit, Sandbox *sandbox, GError **error)
+gboolean ccache_lend(const Builder *builder, const Unit *unit, Sandbox *sandbox, GPtrArray *env,
+                     GError **error)
 {
+    /* It slows a first build, and such a component is built once for all flavours. */
+    if (unit->component->recipe->is_cpu_only || !list_find(unit->component->root->needs, "cc"))
+        return TRUE;
     g_autofree char *program = g_find_program_in_path("ccache");
     if (!program || has_own_assembler(unit))
         return TRUE;
@@ -78,13 +71,11 @@ gboolean ccache_lend(const Builder *builder, const Unit *unit, Sandbox *sandbox,
     mount_program(program, sandbox, command);
     sandbox_mount(sandbox, store, STORE, MOUNT_WRITABLE);
     g_autofree char *words = strings_join(command, " ");
-    sandbox_set(sandbox, "HPCPKG_CCACHE", words);
+    strings_addf(env, CCACHE_VARIABLE "=%s", words);
     /* Objects are found by their preprocessed text alone: config.h records configure's flags, so
      * the headers as files differ from one build to the next. */
-    strings_add(sandbox->env, "CCACHE_DIR=" STORE, "CCACHE_TEMPDIR=/tmp/ccache",
+    strings_add(env, "CCACHE_DIR=" STORE, "CCACHE_TEMPDIR=/tmp/ccache",
                 "CCACHE_CONFIGPATH=/dev/null", "CCACHE_MAXSIZE=1G", "CCACHE_NODIRECT=1",
-                "CCACHE_COMPILERCHECK=none", "CCACHE_PCH_EXTSUM=1",
-                "CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime",
-                NULL);
+                "CCACHE_SLOPPINESS=include_file_mtime,include_file_ctime", NULL);
     return folder_make(store, error);
 }

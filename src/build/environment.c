@@ -114,7 +114,7 @@ static void add_header_flags(const Ground *ground, GPtrArray *env)
 static void add_programs(const Ground *ground, GPtrArray *folders)
 {
     /* Stand-ins for the programs of parts that are still being built. */
-    if (ground->unit->tuning && ground->unit->tuning->beside->len) {
+    if (list_item(ground->unit->beside, 0)) {
         g_autofree char *bundled =
             g_strconcat(ground->unit->component->names.prefix, "/" BUNDLED_FOLDER "/bin", NULL);
         strings_add_once(folders, bundled);

@@ -13,16 +13,19 @@
 /* One that a shell reads as an assignment and no more. */
 #define RESULT "^(\\w+_cv_\\w+)=(?:'[^']*'|[\\w.+/-]*)$"
 
-char *remembered_path(const Builder *builder, const Unit *unit)
+char *remembered_path(const Builder *builder, const Unit *unit, const char *source)
 {
-    if (!unit->tuning || !unit->tuning->remember->len)
+    const BuildSpec *build = unit->build;
+    /* A pass, or a recipe's own command, has flags of its own. */
+    if (!build->system->remember->len || list_item(unit->passes, 0) ||
+        build->commands.of[PHASE_CONFIGURE]->len || list_find(unit->env, "CONFIG_SITE"))
         return NULL;
     g_autoptr(Digest) digest = digest_new();
+    g_autofree char *script = path_in_root(source, "configure");
+    if (!script || !digest_add_file(digest, script, NULL))
+        return NULL;
     digest_add(digest, builder_root(builder, unit->component)->key);
-    digest_add(digest, unit->name);
-    digest_add(digest, unit->component->source.sha256);
-    digest_add_strings(digest, unit->tuning->remember);
-    digest_add(digest, unit->build->subfolder);
+    digest_add_strings(digest, build->system->remember);
     FOR_EACH (const Pair, variable, unit->env) {
         digest_add(digest, variable->name);
         digest_add_strings(digest, variable->values);
@@ -37,7 +40,8 @@ char *remembered_path(const Builder *builder, const Unit *unit)
         digest_add(digest, mount->key);
     const GPtrArray *closure = unit_closure(unit);
     FOR_EACH (const char, flag, unit->flags) {
-        if (text_matches(flag, "^--(enable|disable|with|without)-"))
+        /* These say which libraries to use, and where they are. Flavours differ in them. */
+        if (text_matches(flag, "^--without-|^--[^=]*=.*/"))
             continue;
         digest_add(digest, flag);
         /* It may name a compiler that another step has built. */
@@ -61,13 +65,12 @@ static gboolean is_usable(const char *path)
     return FALSE;
 }
 
-/* configure records its flags, and --cache-file would be one. */
-void remembered_offer(const char *path, Sandbox *sandbox)
+gboolean remembered_offer(const char *path, Sandbox *sandbox)
 {
     if (!is_usable(path))
-        return;
+        return FALSE;
     sandbox_mount(sandbox, path, BUILD_RESULTS, MOUNT_READ_ONLY);
-    sandbox_set(sandbox, "CONFIG_SITE", BUILD_RESULTS);
+    return TRUE;
 }
 
 gboolean remembered_keep(const char *path, const char *source, const GPtrArray *globs,
@@ -79,7 +82,8 @@ gboolean remembered_keep(const char *path, const char *source, const GPtrArray *
     if (!start)
         return TRUE;
     g_autoptr(GPtrArray) lines = strings_split(start, "\n");
-    g_autoptr(GString) results = g_string_new(NULL);
+    /* A configure script that this one runs may have other flags. */
+    g_autoptr(GString) results = g_string_new("unset CONFIG_SITE\n");
     FOR_EACH (const char, line, lines) {
         g_autofree char *name = text_capture(line, RESULT);
         if (name && globs_match(globs, name))

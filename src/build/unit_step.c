@@ -78,7 +78,7 @@ static char *mount_prefix(Workdir *workdir, const Component *owner)
 /* Empty files in place of the programs of parts that are still being built. */
 static gboolean add_stand_ins(const Unit *unit, Workdir *workdir, GError **error)
 {
-    FOR_EACH (const Pair, part, unit->tuning ? unit->tuning->beside : NULL) {
+    FOR_EACH (const Pair, part, unit->beside) {
         FOR_EACH (const char, program, part->values) {
             g_autofree char *merged = mount_prefix(workdir, unit->component);
             g_autofree char *name = path_join(BUNDLED_FOLDER, program);
@@ -155,43 +155,49 @@ static GPtrArray *with_jobs(const GPtrArray *words, guint jobs)
 }
 
 /* For a program that knows no jobserver: it keeps the slots that are free when it starts. */
-static gboolean run_with_slots(const UnitJob *job, Workdir *workdir, const UnitCommand *command,
-                               GError **error)
+static gboolean run_with_slots(const UnitJob *job, Workdir *workdir, const char *phase,
+                               const Process *process, GError **error)
 {
     Jobserver *jobserver = job->builder->jobserver;
     guint taken = jobserver_take_free(jobserver);
-    g_autoptr(GPtrArray) argv = with_jobs(command->argv, taken + 1);
+    g_autoptr(GPtrArray) argv = with_jobs(process->argv, taken + 1);
     g_autoptr(GPtrArray) env = with_jobs(workdir->sandbox->env, taken + 1);
+    strings_extend(env, process->env);
     strings_addf(env, "MAKEFLAGS=-j%u", taken + 1);
-    gboolean is_done =
-        workdir_run(workdir, phase_name(command), &(Process){.argv = argv, .env = env}, error);
+    gboolean is_done = workdir_run(workdir, phase, &(Process){.argv = argv, .env = env}, error);
     while (taken-- > 0)
         jobserver_release(jobserver);
     return is_done;
 }
 
-static gboolean run_command(const UnitJob *job, Workdir *workdir, const UnitCommand *command,
-                            GError **error)
+static gboolean run_command(const UnitJob *job, Workdir *workdir, Shortcuts *shortcuts,
+                            const UnitCommand *command, GError **error)
 {
-    if (names_jobs(command->argv) || names_jobs(workdir->sandbox->env))
-        return run_with_slots(job, workdir, command, error);
-    Process process = {.argv = command->argv};
+    g_autoptr(GPtrArray) argv = strings_new();
+    g_autoptr(GPtrArray) env = strings_new();
+    strings_extend(argv, command->argv);
+    if (!shortcuts_apply(shortcuts, command->phase, argv, env, error))
+        return FALSE;
+    Process process = {.argv = argv, .env = env, .shown = command->argv};
+    if (names_jobs(argv) || names_jobs(workdir->sandbox->env))
+        return run_with_slots(job, workdir, phase_name(command), &process, error);
     g_autoptr(JobClient) client = NULL;
     if (command->phase != PHASE_CONFIGURE) {
         client = job_client_new(job->builder->jobserver, error);
         if (!client)
             return FALSE;
-        process.env = client->env;
+        strings_extend(env, client->env);
         process.passed_fds = client->fds;
     }
     return workdir_run(workdir, phase_name(command), &process, error);
 }
 
-static gboolean configure(const UnitJob *job, const Pair *pass, Workdir *workdir, GError **error)
+static gboolean configure(const UnitJob *job, const Pair *pass, Workdir *workdir,
+                          Shortcuts *shortcuts, GError **error)
 {
     FOR_EACH (const UnitCommand, command, job->unit->commands) {
         if (command->pass == pass && command->phase == PHASE_CONFIGURE &&
-            !run_command(job, workdir, command, error)) {
+            !run_command(job, workdir, shortcuts, command, error)) {
             unknown_flags_advise(job->unit, workdir, error);
             return FALSE;
         }
@@ -202,20 +208,19 @@ static gboolean configure(const UnitJob *job, const Pair *pass, Workdir *workdir
 static gboolean build_and_install(const UnitJob *job, const Pair *pass, Workdir *workdir,
                                   Shortcuts *shortcuts, GError **error)
 {
-    if (!configure(job, pass, workdir, error))
+    if (!shortcuts_start_pass(shortcuts, error) || !configure(job, pass, workdir, shortcuts, error))
         return FALSE;
     FOR_EACH (const UnitCommand, command, job->unit->commands)
         if (command->pass == pass &&
             (command->phase == PHASE_BUILD || command->phase == PHASE_INSTALL) &&
-            (!shortcuts_enter(shortcuts, command->phase, error) ||
-             !run_command(job, workdir, command, error)))
+            !run_command(job, workdir, shortcuts, command, error))
             return FALSE;
     return TRUE;
 }
 
 /* Tests find the finished files at their prefix, as a component built on this one would. */
-static gboolean run_tests(const UnitJob *job, Workdir *workdir, const Finishing *finishing,
-                          GError **error)
+static gboolean run_tests(const UnitJob *job, Workdir *workdir, Shortcuts *shortcuts,
+                          const Finishing *finishing, GError **error)
 {
     const Unit *unit = job->unit;
     if (!unit->build->runs_tests)
@@ -234,7 +239,7 @@ static gboolean run_tests(const UnitJob *job, Workdir *workdir, const Finishing 
     g_autoptr(GPtrArray) env = unit_environment(unit, with_own, with_own, finishing->stage);
     strings_extend(workdir->sandbox->env, env);
     FOR_EACH (const UnitCommand, command, unit->commands)
-        if (command->phase == PHASE_TEST && !run_command(job, workdir, command, error))
+        if (command->phase == PHASE_TEST && !run_command(job, workdir, shortcuts, command, error))
             return FALSE;
     return TRUE;
 }
@@ -311,7 +316,7 @@ static gboolean fill(const char *entry, gpointer data, GError **error)
     const GPtrArray *abi = builder_root(job->builder, unit->component)->abi;
     return finish_stage(&finishing, error) && needed_libraries_reach(&finishing, abi, error) &&
            search_links_make(&finishing, abi, error) &&
-           run_tests(job, workdir, &finishing, error) &&
+           run_tests(job, workdir, shortcuts, &finishing, error) &&
            host_inputs_check(unit->component->target, root, unit_sdks(unit), error) &&
            shortcuts_remember(shortcuts, error) && workdir_deliver(workdir, stage, entry, error);
 }
@@ -378,6 +383,10 @@ static Json *inputs_of(const UnitJob *job, const Step *source)
         g_autoptr(GPtrArray) order = list_names(unit->passes);
         json_set_strings(inputs, "the passes", order);
     }
+    FOR_EACH (const Pair, part, unit->beside)
+        json_set_strings(inputs,
+                         arena_printf(unit->component->target->arena, "beside %s", part->name),
+                         part->values);
     unknown_flags_add_inputs(unit, inputs);
     g_autoptr(Digest) environment = digest_new();
     g_autoptr(Digest) tuning = digest_new();

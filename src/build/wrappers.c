@@ -6,35 +6,17 @@
 #include "base/list.h"
 #include "base/text.h"
 #include "build/debuginfo.h"
-#include "model/paths.h"
+#include "build/lend.h"
 #include "plan/places.h"
 #include "plan/wrappers.h"
+#include "wrapper/script.h"
 
+#include <fcntl.h>
 #include <string.h>
 
-/* deps/sandbox/libtool.sh sets it too. */
-#define IS_DIRECT "HPCPKG_DIRECT_COMPILERS"
-
-/* A vendor's compiler may run the distro's gcc, and must not get a wrapper in its place. */
-#define LEAVE_WRAPPERS                                                                             \
-    "export " IS_DIRECT "=yes\n"                                                                   \
-    "case :$PATH: in *:" BUILD_WRAPPERS_PATH ":*)\n"                                               \
-    "    PATH=:$PATH:\n"                                                                           \
-    "    PATH=${PATH%%:" BUILD_WRAPPERS_PATH ":*}:${PATH#*:" BUILD_WRAPPERS_PATH ":}\n"            \
-    "    PATH=${PATH#:}\n"                                                                         \
-    "    PATH=${PATH%:}\n"                                                                         \
-    "esac\n"
-
-/* Such a flag would tie the packages to the build host's CPU. deps/sandbox/libtool.sh drops the
- * same ones. */
-#define DROP_HOST_FLAGS                                                                            \
-    "case $* in *=native* | *-x[Hh]ost*)\n"                                                        \
-    "    for word; do\n"                                                                           \
-    "        shift\n"                                                                              \
-    "        case $word in -m*=native | -m*=native+* | -x[Hh]ost) continue ;; esac\n"              \
-    "        set -- \"$@\" \"$word\"\n"                                                            \
-    "    done\n"                                                                                   \
-    "esac\n"
+/* The Makefile makes these of src/wrapper. */
+extern const unsigned char wrapper_bytes[];
+extern const unsigned wrapper_size;
 
 /* It comes first, so that kernels which a library picks at run time keep their own CPUs. */
 static const char *cpu_flag(const Target *target)
@@ -92,9 +74,12 @@ static GPtrArray *names_on_path(const Component *component)
 /* The user's own -march=native does reach the compiler, and gives other code on another host. */
 static void add_host_cpu(const GPtrArray *flags, Digest *digest)
 {
-    g_autofree char *words = strings_join(flags, " ");
-    g_autofree char *cpus =
-        text_matches(words, "=native|-x[Hh]ost") ? file_read("/proc/cpuinfo", NULL, NULL) : NULL;
+    g_autoptr(GPtrArray) globs = strings_new();
+    strings_add(globs, HOST_CPU_FLAGS, NULL);
+    gboolean is_for_host = FALSE;
+    FOR_EACH (const char, flag, flags)
+        is_for_host = is_for_host || globs_match(globs, flag);
+    g_autofree char *cpus = is_for_host ? file_read("/proc/cpuinfo", NULL, NULL) : NULL;
     g_autoptr(GPtrArray) lines = strings_split(cpus, "\n");
     g_autoptr(GPtrArray) facts = strings_new();
     FOR_EACH (const char, line, lines)
@@ -121,13 +106,31 @@ void wrappers_add_inputs(const Unit *unit, Digest *digest)
         digest_add_strings(digest, unit->component->target->defaults->fortran_modules);
 }
 
-static char *script_to_run(const char *real, const char *first, const GPtrArray *flags)
+static GKeyFile *script_new(const char *program)
 {
-    g_autofree char *program = text_shell_word(real);
-    g_autofree char *last = text_command(flags);
-    /* With a linker's flag, a question for the version would become a link. */
-    return g_strdup_printf("#!/bin/sh\n%s[ \"$*\" != -v ] || exec %s -v\nexec %s %s \"$@\" %s\n",
-                           LEAVE_WRAPPERS DROP_HOST_FLAGS, program, program, first, last);
+    GKeyFile *script = g_key_file_new();
+    g_key_file_set_string(script, SCRIPT_GROUP, SCRIPT_PROGRAM, program);
+    return script;
+}
+
+static char *script_text(GKeyFile *script)
+{
+    g_autofree char *keys = g_key_file_to_data(script, NULL, NULL);
+    return g_strconcat("#!" WRAPPER_PROGRAM "\n", keys, NULL);
+}
+
+static char *script_to_run(const Component *component, const char *real, const GPtrArray *flags)
+{
+    g_autoptr(GKeyFile) script = script_new(real);
+    const char *first = cpu_flag(component->target);
+    g_key_file_set_string_list(script, SCRIPT_GROUP, SCRIPT_FIRST_FLAGS, &first, *first != '\0');
+    if (flags->len)
+        g_key_file_set_string_list(script, SCRIPT_GROUP, SCRIPT_LAST_FLAGS,
+                                   (const char *const *)flags->pdata, flags->len);
+    /* Of a site's compiler, ccache may not know the flags. */
+    g_key_file_set_boolean(script, SCRIPT_GROUP, SCRIPT_USES_CCACHE,
+                           !compiler_is_sites(component->compiler));
+    return script_text(script);
 }
 
 static char *script_to_refuse(const Component *component, const Language *language)
@@ -160,29 +163,30 @@ static gboolean is_at_hand(const Component *component, const Root *root, const c
     return (mounted && path_exists(mounted)) || (own && path_exists(own));
 }
 
-/* GCC finds its other files by the name that it is called with, so it can run from anywhere. */
-static char *script_to_cover(const char *moved, const char *wrapper)
+static char *script_to_cover(const Component *component, const Language *language,
+                             const char *moved)
 {
-    g_autofree char *real = text_shell_word(moved);
-    if (!wrapper)
-        return g_strdup_printf("#!/bin/bash -p\n" DROP_HOST_FLAGS "exec -a \"$0\" %s \"$@\"\n",
-                               real);
-    g_autofree char *chosen = text_shell_word(wrapper);
-    return g_strdup_printf("#!/bin/bash -p\n[ -z \"$" IS_DIRECT "\" ] || "
-                           "exec -a \"$0\" %s \"$@\"\nexec %s \"$@\"\n",
-                           real, chosen);
+    g_autoptr(GKeyFile) script = script_new(moved);
+    g_key_file_set_boolean(script, SCRIPT_GROUP, SCRIPT_IS_COVER, TRUE);
+    g_key_file_set_boolean(script, SCRIPT_GROUP, SCRIPT_USES_CCACHE, TRUE);
+    g_key_file_set_boolean(script, SCRIPT_GROUP, SCRIPT_PRECOMPILES,
+                           language == &languages[LANGUAGE_C]);
+    if (component_is_wrapped(component))
+        g_key_file_set_string(script, SCRIPT_GROUP, SCRIPT_WRAPPER,
+                              component_compiler(component, language));
+    return script_text(script);
 }
 
-/* Sees to it that a call of this file, by any link and whatever PATH is, reaches the wrapper.
- * Without a wrapper, the call only loses the flags for the build host's CPU. */
-static gboolean cover(const Root *root, const char *file, const char *wrapper, const char *folder,
-                      Sandbox *sandbox, GError **error)
+/* Sees to it that a call of this file, by any link and whatever PATH is, reaches the wrapper
+ * program. */
+static gboolean cover(const Component *component, const Root *root, const Language *language,
+                      const char *file, const char *folder, Sandbox *sandbox, GError **error)
 {
     g_autofree char *inside = path_join("/", path_below(file, root->tree));
     if (list_find(sandbox->mounts, inside))
         return TRUE;
     g_autofree char *moved = path_join(BUILD_COVERED, inside);
-    g_autofree char *script = script_to_cover(moved, wrapper);
+    g_autofree char *script = script_to_cover(component, language, moved);
     g_autofree char *name = path_join(BUILD_WRAPPERS, "covers", inside);
     g_autofree char *outside = path_join(folder, "covers", inside);
     sandbox_mount(sandbox, file, moved, MOUNT_READ_ONLY);
@@ -206,13 +210,11 @@ static gboolean cover_all(const Component *component, const Root *root, const La
     g_autofree char *found = g_strdup_printf("[/-](%s)(-[0-9.]+)?$", plain);
     g_autofree char *on_host = path_in_root(root->tree, programs);
     g_autoptr(GPtrArray) names = on_host && *plain ? folder_list(on_host) : NULL;
-    const char *wrapper =
-        component_is_wrapped(component) ? component_compiler(component, language) : NULL;
     FOR_EACH (const char, name, names) {
         g_autofree char *path = path_join(programs, name);
         g_autofree char *file = text_matches(name, called) ? path_in_root(root->tree, path) : NULL;
         if (file && text_matches(file, found) && elf_read(component->target->arena, file) &&
-            !cover(root, file, wrapper, folder, sandbox, error))
+            !cover(component, root, language, file, folder, sandbox, error))
             return FALSE;
     }
     return TRUE;
@@ -249,11 +251,8 @@ static gboolean install_for(const Unit *unit, const Root *root, const Language *
     g_autoptr(GPtrArray) flags = last_flags(unit, language);
     if (language == &languages[LANGUAGE_FORTRAN] && component_reads_fortran_modules(component))
         add_module_folders(unit, flags);
-    g_autofree char *script = exists ? script_to_run(real, cpu_flag(component->target), flags)
-                                     : script_to_refuse(component, language);
-    /* The short way through libtool calls the compiler itself. */
-    g_autofree char *joined = strings_join(flags, " ");
-    strings_addf(sandbox->env, "HPCPKG_LAST_%s=%s", language->flags, joined);
+    g_autofree char *script =
+        exists ? script_to_run(component, real, flags) : script_to_refuse(component, language);
     const GPtrArray *names = names_on_path(component);
     FOR_EACH (const Pair, name, names) {
         g_autofree char *inside = path_join(BUILD_WRAPPERS_PATH, name->name);
@@ -279,16 +278,29 @@ gboolean wrappers_check_cpu(const Component *component, Workdir *workdir, GError
     return FALSE;
 }
 
+static gboolean install_program(const char *folder, Sandbox *sandbox, GError **error)
+{
+    g_autofree char *path = path_join(folder, path_below(WRAPPER_PROGRAM, BUILD_WRAPPERS));
+    if (!folder_make(folder, error))
+        return FALSE;
+    g_auto(Fd) fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0755);
+    if (fd < 0 || !fd_write(fd, wrapper_bytes, wrapper_size))
+        return fail_errno(error, "cannot write %s", path);
+    return lend_libraries(path, BUILD_LENT, sandbox) ||
+           fail(error, ERROR_STEP,
+                "ldd cannot find the libraries of %s\nBuilds run programs in that folder. If it is "
+                "mounted noexec, choose another --cache or --scratch.",
+                path);
+}
+
 gboolean wrappers_install(const Unit *unit, const Root *root, Workdir *workdir, GError **error)
 {
     g_autofree char *folder = path_join(workdir->folder, "wrappers");
     sandbox_mount(workdir->sandbox, folder, BUILD_WRAPPERS, MOUNT_READ_ONLY);
-    if (unit->component->target->options.cpu_target)
-        sandbox_set(workdir->sandbox, "HPCPKG_CPU_FLAG", cpu_flag(unit->component->target));
     for (size_t i = 0; i < LANGUAGE_COUNT; i++)
         if (!install_for(unit, root, &languages[i], folder, workdir->sandbox, error))
             return FALSE;
-    return folder_make(folder, error);
+    return install_program(folder, workdir->sandbox, error);
 }
 
 /* Whether the text starts with that path, and not with a longer file name. */

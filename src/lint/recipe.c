@@ -90,6 +90,8 @@ static void check_fragment(const Subject *subject, const Fragment *fragment)
     FOR_EACH (const Pair, pass, fragment->passes)
         check_templates(linter, pass->values, subject->values, pass->where);
     lint_among(linter, flagged, parts, where, "there is no part");
+    g_autoptr(GPtrArray) beside = list_names(fragment->beside);
+    lint_among(linter, beside, parts, where, "there is no part");
     lint_among(linter, fragment->omit_parts, parts, where, "there is no part");
     check_flags_are_taken(linter, &subject->recipe->build, fragment->flags);
     check_variables(subject, fragment->env);

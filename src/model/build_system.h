@@ -29,9 +29,10 @@ typedef struct {
     GPtrArray *env;          /* Pairs */
     GPtrArray *search_paths; /* Pairs: a variable, and folders under the prefix */
     const char *gpu_arch_flag;
-    gboolean bootstraps;             /* a missing configure is made with autoconf */
-    gboolean is_tunable;             /* by `tuning`, the short way through libtool, and ccache */
-    gboolean takes_cflags;           /* as flags: CFLAGS=... */
+    gboolean bootstraps;   /* a missing configure is made with autoconf */
+    gboolean is_tunable;   /* by the shortcuts for automake and libtool */
+    GPtrArray *remember;   /* globs over the results of configure that depend on the root alone */
+    gboolean takes_cflags; /* as flags: CFLAGS=... */
     gboolean takes_module_variables; /* those that the modules of what it uses set */
     gboolean is_prebuilt;            /* nothing is linked, so run paths are set afterwards */
     const char *unknown_flags;       /* a shell script that prints those of its arguments */

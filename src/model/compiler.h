@@ -93,5 +93,9 @@ Compiler *compiler_from_platform(Arena *arena, const CompilerFile *file,
                                  GError **error);
 /* The words for --compiler that the file gives this distro, such as gcc11 and gcc12. */
 GPtrArray *compiler_file_words(Arena *arena, const CompilerFile *file, const Distro *distro);
+static inline gboolean compiler_is_sites(const Compiler *compiler)
+{
+    return !compiler->is_system && !compiler->needs;
+}
 /* The package whose version is the compiler's; may be NULL. */
 const char *compiler_main_package(const Compiler *compiler);

@@ -15,6 +15,7 @@
 #define BUILD_WRAPPERS BUILD_TOP "/wrap"
 #define BUILD_WRAPPERS_PATH BUILD_WRAPPERS "/bin" /* cc, gcc and their like */
 #define BUILD_COVERED BUILD_TOP "/covered"        /* the root's programs that wrappers cover */
+#define BUILD_LENT BUILD_TOP "/lent" /* the host's libraries, for the wrapper program */
 #define BUILD_RESULTS BUILD_TOP "/config.site"
 #define BUILD_CCACHE BUILD_TOP "/ccache"
 #define BUILD_TOOLCHAIN BUILD_TOP "/toolchain"

@@ -14,9 +14,6 @@
 /* Lmod turns a family into the name of a shell variable. */
 static const Form form_family = {"^[a-z][a-z0-9_]*$", "lower-case letters, digits and '_'"};
 static const Form form_prose = {"^[^\\x1a]*$", "text without a Ctrl-Z, which dpkg cannot read"};
-static const Form form_header = {"^[A-Za-z0-9_./+-]+$", "a header as #include names it"};
-static const Form form_result = {"^[a-z0-9_]+_cv_[A-Za-z0-9_]+=",
-                                 "a result of configure, such as ac_cv_header_x_h=yes"};
 static const Form form_source = {"^(https?|ftp|file|apt|conda)://[^\\x00-\\x1f]+$",
                                  "a URL that starts with https://, http://, ftp:// or file://"};
 static const Form form_soname = {"^[^/\\s]*(\\.so[^/\\s]*|\\*)$",
@@ -60,6 +57,7 @@ const Schema fragment_schema = {SCHEMA(Fragment,
     FIELD(Fragment, "part-flags", PAIRS, part_flags),
     FIELD(Fragment, "passes", PAIRS, passes, .form = &form_name),
     FIELD(Fragment, "omit-parts", STRINGS, omit_parts),
+    FIELD(Fragment, "beside", PAIRS, beside),
     FIELD(Fragment, "uses", STRINGS, uses, .form = &form_name),
     FIELD(Fragment, "build-uses", STRINGS, build_uses, .form = &form_name),
     FIELD(Fragment, "may-use", STRINGS, may_use, .form = &form_name),
@@ -87,20 +85,6 @@ const Schema fragment_schema = {SCHEMA(Fragment,
     FIELD(Fragment, "note", TEXT, note),
     FIELD(Fragment, "refuse", TEXT, refuse))};
 
-static const Schema precompiled_schema = {SCHEMA(Precompiled,
-    FIELD(Precompiled, "folders", STRINGS, folders, .required = TRUE, .form = &form_relative),
-    FIELD(Precompiled, "headers", STRINGS, headers, .required = TRUE, .form = &form_header))};
-
-static const Schema tuning_schema = {SCHEMA(Tuning,
-    FIELD(Tuning, NULL, WHERE, where),
-    FIELD(Tuning, "shell", TEXT, shell, .form = &form_name),
-    FIELD(Tuning, "make-flags", STRINGS, make_flags),
-    FIELD(Tuning, "precompile", LIST, precompile, .schema = &precompiled_schema),
-    FIELD(Tuning, "ahead", COMMANDS, ahead),
-    FIELD(Tuning, "beside", PAIRS, beside),
-    FIELD(Tuning, "remember", STRINGS, remember),
-    FIELD(Tuning, "assume", STRINGS, assume, .form = &form_result))};
-
 static const Schema build_schema = {SCHEMA(BuildSpec,
     FIELD(BuildSpec, NULL, WHERE, where),
     FIELD(BuildSpec, "system", TEXT, system_name, .required = TRUE, .form = &form_name),
@@ -125,7 +109,7 @@ static const Schema version_schema = {SCHEMA(RecipeVersion,
     FIELD(RecipeVersion, "build", RECORD, build, .schema = &build_schema),
     FIELD(RecipeVersion, "license", TEXT, license, .form = &form_line),
     FIELD(RecipeVersion, "redistribution", TEXT, redistribution, .form = &form_line),
-    FIELD(RecipeVersion, "tuning", MAP, tunings, .schema = &tuning_schema),
+    FIELD(RecipeVersion, "tuning", NODE, unused),
     FIELD(RecipeVersion, NULL, INLINE, fragment, .schema = &fragment_schema))};
 
 static const Schema when_schema = {SCHEMA(When,
@@ -249,38 +233,6 @@ static gboolean check_identities(const Recipe *recipe, GError **error)
         if (!check_version_from(&embedded->identity.version, error))
             return FALSE;
     return check_version_from(&recipe->identity.version, error);
-}
-
-static gboolean check_is_among(const char *name, const GPtrArray *known, const char *where,
-                               GError **error)
-{
-    g_autofree char *advice = strings_contain(known, name) ? NULL : text_suggest(name, known);
-    return !advice ||
-           fail(error, ERROR_INPUT, "%s: there is no part '%s'\n%s", where, name, advice);
-}
-
-static gboolean check_tuning(const Recipe *recipe, const Tuning *tuning, GError **error)
-{
-    g_autoptr(GPtrArray) parts = list_names(recipe->parts);
-    const Part *part = list_find(recipe->parts, tuning->name);
-    if (!text_is(tuning->name, recipe->name) &&
-        !check_is_among(tuning->name, parts, tuning->where, error))
-        return FALSE;
-    if (!(part ? part->build.system : recipe->build.system)->is_tunable)
-        return fail(error, ERROR_INPUT, "%s: only autotools builds can be tuned\nTake '%s' out.",
-                    tuning->where, tuning->name);
-    if (part && tuning->beside->len)
-        return fail(error, ERROR_INPUT,
-                    "%s: 'beside' is for the main tree\nA part names what it waits for in 'after'.",
-                    tuning->where);
-    FOR_EACH (const Pair, other, tuning->beside) {
-        if (!check_is_among(other->name, parts, other->where, error))
-            return FALSE;
-        FOR_EACH (const char, program, other->values)
-            if (!form_check(&form_relative, other->where, program, error))
-                return FALSE;
-    }
-    return TRUE;
 }
 
 const Commands *build_spec_commands(const BuildSpec *build, Phase phase)
@@ -413,13 +365,9 @@ static Recipe *read_recipe(const Catalog *catalog, const char *name, GError **er
             return fail_null(error, ERROR_INPUT,
                              "%s: %s must be text, not a list\nLists belong under 'prepend'.",
                              variable->where, variable->name);
-    FOR_EACH (RecipeVersion, version, recipe->versions) {
+    FOR_EACH (RecipeVersion, version, recipe->versions)
         if (!version_settle_source(catalog->arena, version, error))
             return NULL;
-        FOR_EACH (const Tuning, tuning, version->tunings)
-            if (!check_tuning(version->recipe, tuning, error))
-                return NULL;
-    }
     return recipe;
 }
 

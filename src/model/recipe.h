@@ -21,6 +21,7 @@ typedef struct {
     GPtrArray *part_flags;         /* Pairs: a part, and flags for it */
     GPtrArray *passes;             /* Pairs: one of several builds of the source, and its flags */
     GPtrArray *omit_parts;
+    GPtrArray *beside; /* Pairs: a part not to wait for, and its programs that configure seeks */
     GPtrArray *uses;
     GPtrArray *build_uses; /* for the build only */
     GPtrArray *may_use;    /* as `uses`, where the stack has them for this build */
@@ -49,25 +50,6 @@ typedef struct {
     const char *refuse;
 } Fragment;
 
-/* Headers that every C file in these folders may be given first, precompiled. */
-typedef struct {
-    GPtrArray *folders; /* globs */
-    GPtrArray *headers;
-} Precompiled;
-
-/* Shortcuts through one tree's build, which leave its result as it is. */
-typedef struct {
-    const char *name; /* the component, or a part */
-    const char *where;
-    const char *shell;
-    GPtrArray *make_flags;
-    GPtrArray *precompile; /* Precompileds */
-    GPtrArray *ahead;      /* stages: lists of folders that are made side by side */
-    GPtrArray *beside;   /* Pairs: a part not to wait for, and its programs that configure seeks */
-    GPtrArray *assume;   /* NAME=VALUE: configure's results */
-    GPtrArray *remember; /* globs over the results that depend on the root alone */
-} Tuning;
-
 typedef struct {
     const char *where;
     const char *system_name;
@@ -95,7 +77,7 @@ typedef struct {
     GPtrArray *more_archives; /* PinnedArchives that are unpacked over the first */
     const char *folder;       /* sources that come with the recipe, in place of a download */
     gboolean is_not_built;    /* by the recipe's authors, so far */
-    GPtrArray *tunings;
+    const YamlNode *unused;   /* format 1 has a key for what is now automatic */
     Fragment fragment;
     /* Each of these three replaces the recipe's, if it is given: */
     BuildSpec build;

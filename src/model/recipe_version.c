@@ -78,7 +78,7 @@ static void drop_compiling(Arena *arena, Fragment *fragment)
     fragment->written_flags = NULL;
     fragment->flags = fragment->drop_flags = fragment->part_flags = fragment->omit_parts =
         fragment->patches = fragment->prepare = fragment->build_uses = fragment->build_needs =
-            fragment->env = fragment->passes = arena_list(arena);
+            fragment->env = fragment->passes = fragment->beside = arena_list(arena);
 }
 
 void recipe_drop_compiling(Arena *arena, Recipe *recipe)

@@ -53,16 +53,14 @@ static void describe_component(const Plan *plan, const Component *component, Jso
         json_set_strings(passes, pass->name, pass->values);
     json_set_strings(item, "expect", component->total.expect);
     Json *parts = json_add_array(item, "parts");
-    gboolean is_tuned = FALSE;
     FOR_EACH (const Unit, unit, component->units) {
-        is_tuned = is_tuned || unit->tuning;
         Json *part = unit->part ? json_append_object(parts) : NULL;
         if (part) {
             json_set(part, "name", unit->part->name);
             json_set_strings(part, "flags", unit->flags);
         }
     }
-    json_set_flag(item, "tuned", is_tuned);
+    json_set_flag(item, "tuned", !component->target->options.omits_tuning);
 }
 
 Json *report_plan(const Plan *plan)

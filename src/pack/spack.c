@@ -134,13 +134,13 @@ static gboolean add_compilers(const Externals *externals, const Component *compo
     const Target *target = component->target;
     const Compiler *compiler = component->compiler;
     /* A site sees to its own compiler. */
-    gboolean is_sites = !compiler->is_system && !compiler->needs;
+    gboolean is_sites = compiler_is_sites(compiler);
     if (!is_sites &&
         !(is_installed(externals, target, "cc") && is_installed(externals, target, "cxx")))
         return TRUE;
-    gboolean wants_fortran = compiler->fc && !target->options.omits_fortran &&
-                             ((is_sites && !compiler->has_system_fortran) ||
-                              is_installed(externals, target, "fortran"));
+    gboolean wants_fortran =
+        compiler->fc && !target->options.omits_fortran &&
+        ((is_sites && !compiler->has_system_fortran) || is_installed(externals, target, "fortran"));
     gboolean has_own = wants_fortran && (compiler->is_system || !compiler->has_system_fortran);
     const UsedCompiler chosen = {compiler, root_spec_compiler_version(component->root), has_own,
                                  has_own ? "c,cxx,fortran" : "c,cxx"};

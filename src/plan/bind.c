@@ -4,6 +4,7 @@
 #include "base/list.h"
 #include "base/template.h"
 #include "base/text.h"
+#include "model/forms.h"
 #include "model/paths.h"
 #include "plan/commands.h"
 #include "plan/parts.h"
@@ -120,6 +121,14 @@ static gboolean add_part_words(Component *component, const Fragment *fragment, G
     FOR_EACH (const char, name, fragment->omit_parts)
         if (!check_is_part(component, name, fragment->where, error))
             return FALSE;
+    FOR_EACH (Pair, part, fragment->beside) {
+        if (!check_is_part(component, part->name, part->where, error))
+            return FALSE;
+        FOR_EACH (const char, program, part->values)
+            if (!form_check(&form_relative, part->where, program, error))
+                return FALSE;
+        g_ptr_array_add(component->total.beside, part);
+    }
     strings_merge(component->total.omit_parts, fragment->omit_parts);
     return TRUE;
 }
@@ -225,7 +234,8 @@ static gboolean add_fragment(const Plan *plan, Component *component, const GPtrA
            drop_variables(component, fragment, error) &&
            check_uses_were_planned(component, fragment->uses, fragment, error) &&
            check_uses_were_planned(component, fragment->build_uses, fragment, error) &&
-           add_part_words(component, fragment, error) && add_passes(component, fragments, index, error) &&
+           add_part_words(component, fragment, error) &&
+           add_passes(component, fragments, index, error) &&
            add_other_names(component, fragment, error) &&
            plan_add_flags(component, fragment->flags, where, fragments, index + 1, total->flags,
                           error) &&

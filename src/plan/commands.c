@@ -63,25 +63,6 @@ static GPtrArray *add_command(const Unit *unit, const Pair *pass, Phase phase)
     return command->argv;
 }
 
-static void add_commands_ahead(const Unit *unit, const Pair *pass)
-{
-    FOR_EACH (const GPtrArray, stage, unit->tuning ? unit->tuning->ahead : NULL) {
-        g_autofree char *folders = strings_join(stage, " ");
-        GPtrArray *make = add_command(unit, pass, PHASE_BUILD);
-        strings_add(make, "make", "-f", "Makefile", "-f", BUILD_TOOLS "/ahead.mk", "hpcpkg-ahead",
-                    NULL);
-        strings_addf(make, "HPCPKG_AHEAD=%s", folders);
-    }
-}
-
-static void add_make_flags(const Unit *unit)
-{
-    FOR_EACH (const UnitCommand, command, unit->tuning ? unit->commands : NULL)
-        FOR_EACH (const char, flag,
-                  text_is(list_item(command->argv, 0), "make") ? unit->tuning->make_flags : NULL)
-            g_ptr_array_insert(command->argv, (gint)flag_index + 1, g_strdup(flag));
-}
-
 static gboolean add_variables(const Unit *unit, const GPtrArray *variables, Json *values,
                               GError **error)
 {
@@ -123,8 +104,6 @@ static gboolean add_pass(const Unit *unit, const Pair *pass, gboolean is_last, G
     Phase end = build->runs_tests && is_last ? PHASE_COUNT : PHASE_TEST;
     for (Phase phase = 0; phase < end; phase++) {
         const Commands *commands = build_spec_commands(build, phase);
-        if (phase == PHASE_BUILD)
-            add_commands_ahead(unit, pass);
         FOR_EACH (const GPtrArray, command, commands->of[phase])
             if (!command_render(command, values, flags, commands->where,
                                 add_command(unit, pass, phase), error))
@@ -144,6 +123,5 @@ gboolean unit_plan_commands(Unit *unit, GError **error)
     for (guint i = 0; i < unit_pass_count(unit); i++)
         if (!add_pass(unit, list_item(unit->passes, i), i + 1 == unit_pass_count(unit), error))
             return FALSE;
-    add_make_flags(unit);
     return TRUE;
 }

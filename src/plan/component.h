@@ -46,11 +46,11 @@ typedef struct {
     GPtrArray *expect;
     GPtrArray *remove;
     GPtrArray *license_files;
-    const Tuning *tuning; /* may be NULL */
-    GPtrArray *after;     /* the Units that it builds on directly */
-    const char *key;      /* set by the build stage, as are the next three */
-    const char *exports;  /* a hash of the variables that it hands to applications */
-    const char *tree;     /* on this host: what was installed, as seen from / */
+    GPtrArray *beside;   /* as in Fragment; NULL for a part */
+    GPtrArray *after;    /* the Units that it builds on directly */
+    const char *key;     /* set by the build stage, as are the next three */
+    const char *exports; /* a hash of the variables that it hands to applications */
+    const char *tree;    /* on this host: what was installed, as seen from / */
     const char *log;
 } Unit;
 

@@ -54,26 +54,6 @@ static gboolean settle_commands(Unit *unit, const GPtrArray *fragments, GError *
     return unit_plan_commands(unit, error);
 }
 
-static gboolean changes_sources(const StackEntry *entry)
-{
-    return entry && (entry->fragment.patches->len || entry->fragment.prepare->len);
-}
-
-/* A tuning was tried on the version's own sources, and holds for no others. */
-static const Tuning *find_tuning(const Plan *plan, const Component *component, const char *name)
-{
-    const Site *site = plan->selection->site;
-    gboolean is_tried =
-        (component->source.is_folder
-             ? component->source.path == component->version->folder
-             : text_is(component->source.sha256, component->version->sha256)) &&
-        !changes_sources(component->entry) &&
-        !changes_sources(site ? list_find(site->components, component->name) : NULL);
-    return is_tried && !plan->target->options.omits_tuning
-               ? list_find(component->version->tunings, name)
-               : NULL;
-}
-
 static gboolean add_part_unit(const Plan *plan, Component *component, const Part *part,
                               const GPtrArray *fragments, GError **error)
 {
@@ -88,7 +68,6 @@ static gboolean add_part_unit(const Plan *plan, Component *component, const Part
                    .expect = part->expect,
                    .remove = part->remove,
                    .license_files = part->license_files,
-                   .tuning = find_tuning(plan, component, part->name),
                    .after = arena_list(arena)};
     FOR_EACH (const Unit, earlier, component->units)
         if (strings_contain(part->after, earlier->part->name))
@@ -116,7 +95,7 @@ gboolean plan_add_units(const Plan *plan, Component *component, const GPtrArray 
                    .expect = component->total.expect,
                    .remove = component->total.remove,
                    .license_files = component->recipe->license_files,
-                   .tuning = find_tuning(plan, component, component->name),
+                   .beside = arena_list(plan->arena),
                    .after = arena_list(plan->arena)};
     g_autoptr(GPtrArray) inputs = component_inputs(component);
     FOR_EACH (const Component, used, inputs) {
@@ -125,9 +104,13 @@ gboolean plan_add_units(const Plan *plan, Component *component, const GPtrArray 
         FOR_EACH (const Unit, part, used->units)
             list_add_once(unit->after, part);
     }
-    FOR_EACH (const Unit, part, component->units)
-        if (!unit->tuning || !list_find(unit->tuning->beside, part->part->name))
+    FOR_EACH (const Unit, part, component->units) {
+        Pair *programs = list_find(component->total.beside, part->part->name);
+        if (programs)
+            g_ptr_array_add(unit->beside, programs);
+        else
             list_add_once(unit->after, part);
+    }
     g_ptr_array_add(component->units, unit);
     return settle_commands(unit, fragments, error);
 }

@@ -41,10 +41,10 @@ options_of() {
     none_lost 300 old new
 }
 
-# The schemas may have new names, so each is matched by its keys.
+# The schemas may have new names, so each is matched by its keys. A `tuning` is accepted with any keys.
 @test "every map of hpcpkg-formats(5) has a schema with all its keys" {
     awk '/^\.\\" schema: /  { struct = $3 }
-         tag && struct != "none" { gsub(/\\|,|\*/, ""); for (i = 2; i <= NF; i++) print struct, $i }
+         tag && struct !~ /^(none|Tuning|Precompiled)$/ { gsub(/\\|,|\*/, ""); for (i = 2; i <= NF; i++) print struct, $i }
          { tag = /^\.TP/ }' "$RELEASED/packaging/hpcpkg-formats.5" >old
     find "$PROJECT/src" -name '*.c' -exec cat {} + | tr -d '\n' | grep -oP 'FIELD\(\w+,\s*"[^"]+' |
         sed -E 's/FIELD\((\w+),\s*"/\1 /' >new

@@ -101,7 +101,7 @@ build: {system: autotools, flags: [--disable-static]}
 END
     stack ladder 'ground: "1.0", ladder: "1.0"'
     build ladder --cflags -O1
-    grep -E '^libtool: compile: +/usr/bin/gcc .* -fPIC -DPIC -O1 ' "$(result ladder-cpu)/logs/ladder.log"
+    grep -E '^libtool: compile: +/hpcpkg-build/wrap/cc/usr/bin/gcc .* -c count.c -fPIC -DPIC -o ' "$(result ladder-cpu)/logs/ladder.log"
     [ -n "$(find "$HPCPKG_CACHE/v1/ccache" -type f -name '*R')" ]
     build ladder --cflags -O1 --no-tuning --out plain
     unpack_debs "$(result ladder-cpu)" quick

@@ -134,6 +134,14 @@ build() {
 # result NAME [OUT]: the result folder of STACK-FLAVOUR.
 result() { echo "${2:-$PWD/out}"/*/*/"$1-2026.12"; }
 
+# ccache_count NAME: the sum of that figure over all of ccache's stores.
+ccache_count() {
+    local store
+    for store in "$HPCPKG_CACHE"/v1/ccache/*; do
+        CCACHE_DIR=$store ccache --print-stats
+    done | awk -v name="$1" '$1 == name { count += $2 } END { print count }'
+}
+
 # unpack_debs RESULT FOLDER
 unpack_debs() {
     local package

@@ -1,0 +1,108 @@
+#include "wrapper/trial.h"
+
+#include "base/list.h"
+#include "wrapper/compile.h"
+
+#include <string.h>
+
+#define SECOND_TIME "hpcpkg_second_time"
+
+typedef struct {
+    const char *input;
+    GPtrArray *headers;
+    GHashTable *macros[2]; /* for each time: the last #define or #undef of each name */
+    int time;
+    int pushed; /* pragmas that wait for their pop */
+} Trial;
+
+char *trial_input(const char *preamble)
+{
+    return g_strconcat(preamble, SECOND_TIME "\n", preamble, NULL);
+}
+
+/* A line marker: # 1 "config.h" 1 */
+static gboolean note_header(Trial *trial, const char *line)
+{
+    const char *start = strchr(line, '"');
+    const char *end = strrchr(line, '"');
+    if (!start || !g_str_has_prefix(end, "\" 1") || start[1] == '<')
+        return TRUE;
+    g_autofree char *path = g_strndup(start + 1, (size_t)(end - start - 1));
+    strings_add_once(trial->headers, path);
+    /* In a file of dependencies, these would need quoting. */
+    return !strpbrk(path, " \t\\#$:");
+}
+
+static gboolean note_macro(const Trial *trial, const char *line)
+{
+    const char *name = strchr(line, ' ') + 1;
+    g_hash_table_insert(trial->macros[trial->time], g_strndup(name, strcspn(name, " (")),
+                        (gpointer)line);
+    return TRUE;
+}
+
+/* A precompiled header does not keep the state that pragmas leave. */
+static gboolean note_pragma(Trial *trial, const char *line)
+{
+    static const char *const pushes[] = {"GCC visibility push*", "GCC push_options*", NULL};
+    static const char *const pops[] = {"GCC visibility pop*", "GCC pop_options*", NULL};
+    static const char *const harmless[] = {"GCC diagnostic*", "GCC unroll*", "GCC ivdep*", NULL};
+    static const char *const until_pop[] = {"GCC target*", NULL};
+    const char *pragma = line + strlen("#pragma ");
+    int change = word_matches(pragma, pushes) - word_matches(pragma, pops);
+    trial->pushed += change;
+    return change || word_matches(pragma, harmless) ||
+           (trial->pushed > 0 && word_matches(pragma, until_pop));
+}
+
+/* GCC keeps a variable's register, and some options of the attribute `optimize`, for the rest of
+ * the source. A precompiled header does not. */
+static gboolean sets_options(const char *line)
+{
+    if (strstr(line, "register ") && strstr(line, "asm"))
+        return TRUE;
+    for (const char *found = line; (found = strstr(found, "optimize"));) {
+        found += strlen("optimize");
+        if (found[strspn(found, "_ ")] == '(')
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean note_line(Trial *trial, const char *line)
+{
+    if (g_str_has_prefix(line, "# "))
+        return note_header(trial, line);
+    if (g_str_has_prefix(line, "#define ") || g_str_has_prefix(line, "#undef "))
+        return note_macro(trial, line);
+    if (g_str_has_prefix(line, "#pragma "))
+        return note_pragma(trial, line);
+    if (g_str_equal(line, SECOND_TIME))
+        return ++trial->time == 1 && trial->pushed == 0;
+    /* __BASE_FILE__ would name the header, and not each source. */
+    return !*line || (trial->time == 0 && !strstr(line, trial->input) && !sets_options(line));
+}
+
+static gboolean has_same_macros(const Trial *trial)
+{
+    GHashTableIter iter;
+    gpointer name = NULL;
+    gpointer line = NULL;
+    g_hash_table_iter_init(&iter, trial->macros[1]);
+    while (g_hash_table_iter_next(&iter, &name, &line))
+        if (g_strcmp0(line, g_hash_table_lookup(trial->macros[0], name)) != 0)
+            return FALSE;
+    return TRUE;
+}
+
+GPtrArray *trial_judge(char *output, const char *input)
+{
+    g_autoptr(GPtrArray) headers = strings_new();
+    g_autoptr(GHashTable) first = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) second = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Trial trial = {.input = input, .headers = headers, .macros = {first, second}};
+    for (char *line; (line = strsep(&output, "\n"));)
+        if (!note_line(&trial, g_strstrip(line)))
+            return NULL;
+    return trial.time == 1 && has_same_macros(&trial) ? g_steal_pointer(&headers) : NULL;
+}

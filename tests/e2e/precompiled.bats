@@ -1,0 +1,138 @@
+#!/usr/bin/env bats
+# Headers are precompiled, and compiles go through ccache, under any build system and with no word
+# in the recipe. Neither changes a byte.
+# shellcheck disable=SC2016 # for the shell in the sandbox
+
+load ../lib/recipes
+
+setup() {
+    need_debian_archive
+    isolate
+}
+
+# many <SCRIPT: the recipe `many`. It has eight sources in src/, which start with $PREAMBLE, and a
+# header big.h that is long enough to pay. `compile N [FLAG...]` compiles one of them.
+many() {
+    local number
+    {
+        echo 'objects=$PWD/share; mkdir share; cd $SOURCE
+            compile() { number=$1; shift; $CC -O2 -H -Iinclude "$@" -c src/$number.c -o $objects/$number.o; }
+            compile_all() { for each in 1 2 3 4 5 6 7 8; do compile $each "$@"; done; }'
+        cat
+    } >script
+    mkdir -p trees/many/{src,include}
+    { echo '#ifndef BIG_H
+#define BIG_H
+#include "value.h"
+static inline const char *big_file(void) { return __FILE__; }'
+        printf 'int a_long_name_for_function_%d(int first, int second);\n' {1..4000}
+        echo '#endif'; } >trees/many/include/big.h
+    [ -e trees/many/include/value.h ] || echo '#define VALUE 1' >trees/many/include/value.h
+    for number in {1..8}; do
+        printf '%s\n' "/* $number */" "${PREAMBLE:-#include <big.h>}" \
+            "const char *names[] = {__FILE__, __BASE_FILE__};" \
+            "int value(const char **file) { *file = big_file(); return VALUE + $number; }" \
+            "${BODY-}" >"trees/many/src/$number.c"
+    done
+    scripted many 'keep-files: ["*"]' <script
+}
+
+# check COUNT [OPTION...]: so many compiles had a precompiled header, and all have the plain bytes.
+check() {
+    build many --no-ccache "${@:2}"
+    same "$(grep -c '^! .*\.gch$' out/*/*/*/logs/many.log)" "$1"
+    build many --no-tuning --out plain "${@:2}"
+    run -1 grep '\.gch$' plain/*/*/*/logs/many.log
+    diff -r out/*/*/*/packages plain/*/*/*/packages
+}
+
+@test "from the fifth source on, what they all include first is precompiled" {
+    PREAMBLE=$'// one\n#  define FIRST /* two\n */ \\\n 1\r\n#ifdef FIRST\n#include<stdio.h>\n#endif\n#include "big.h"' \
+        many <<<'compile_all; [ "$(ls -A src | wc -l)" = 8 ]'
+    check 4
+}
+
+@test "so it is in a portable root, and with the user's flags" {
+    need_program micromamba
+    many <<<compile_all
+    check 4 --root portable --cflags -O1
+}
+
+@test "other flags, debug information and C++ get none" {
+    many <<<'compile 1; compile 2; compile 3; compile 4; compile 5 -DOTHER; compile 6 -g; compile 7 -xc; compile 8'
+    check 1
+}
+
+@test "a header that the build changes is read again" {
+    many <<<'compile_all; echo "#define VALUE 2" >include/value.h; compile 8'
+    check 4
+}
+
+@test "the file of dependencies names the precompiled headers" {
+    many <<<'compile_all -MD -MP -MF last.d -MT last.o
+        printf "include last.d\nlast.o:\n\techo remade >remade\n" >rules
+        touch last.o; make -f rules last.o; [ ! -e remade ]
+        make -f rules -W include/value.h last.o; [ -e remade ]'
+    check 4
+}
+
+@test "two folders whose own headers have one name share nothing" {
+    PREAMBLE=$'#include <big.h>\n#include "own.h"' BODY='const char *own = OWN;' many <<'END'
+cp -r src other
+printf '#pragma once\n#define OWN "src"\n' >src/own.h
+printf '#pragma once\n#define OWN "other"\n' >other/own.h
+compile_all
+$CC -O2 -H -Iinclude -c other/1.c -o $objects/other.o
+END
+    # The last compile gets one with big.h alone.
+    check 5
+}
+
+@test "a preamble is not precompiled if it does more a second time, or leaves a state behind" {
+    local header register=r15
+    [ "$(uname -m)" = x86_64 ] || register=x28
+    mkdir -p trees/many/include
+    for header in 'static int counted[] = {__COUNTER__};' $'#ifdef SEEN\n#define TWICE\n#endif\n#define SEEN' \
+        $'#pragma once\n#pragma pack(1)' $'#pragma once\n#pragma GCC visibility push(hidden)' \
+        $'#pragma once\nconst char *base = __BASE_FILE__;' \
+        $'#pragma once\nstatic inline __attribute__((optimize("O0"))) void slow(void) {}' \
+        $'#pragma once\nregister long kept asm("'"$register"'");'; do
+        echo "$header" >trees/many/include/odd.h
+        PREAMBLE=$'#include <big.h>\n#include <odd.h>' many <<<compile_all
+        rm -rf out plain
+        check 0
+    done
+}
+
+@test "a compile that fails only with the precompiled header is done again without it" {
+    mkdir -p trees/many/include
+    printf '%s\n' '#define VALUE 1' '#pragma GCC diagnostic ignored "-Wunused-variable"' >trees/many/include/value.h
+    BODY='void idle(void) { int unused; }' many <<<'compile_all -Wall -Werror'
+    check 0
+    run -1 grep 'error:' out/*/*/*/logs/many.log
+}
+
+@test "an error in a source is reported once, in the compiler's words" {
+    many <<<'echo "int broken = missing;" >>src/8.c; compile_all'
+    run -2 build many
+    same "$(grep -c "'missing' undeclared" "$HPCPKG_CACHE"/v1/work/*many/log)" 1
+}
+
+@test "ccache serves a second flavour under plain make and CMake, but not what is built only once" {
+    need_program ccache
+    many <<<compile_all
+    mkdir typed
+    cp "$FIXTURES/ladder/LICENSE" typed
+    echo 'int main(void) { return 0; }' >typed/a.c
+    printf '%s\n' 'cmake_minimum_required(VERSION 3.13)' 'project(a C)' 'add_executable(a a.c)' 'install(TARGETS a)' \
+        >typed/CMakeLists.txt
+    recipe typed typed <<<'build: {system: cmake}'
+    scripted once 'cpu-only: true' <<<'mkdir share; echo "int once;" >/tmp/once.c; $CC -c /tmp/once.c -o share/once.o'
+    stack all 'many: "1.0", typed: "1.0", once: "1.0"'
+    build all
+    same "$(ccache_count cache_miss) $(ccache_count preprocessed_cache_hit)" "9 0"
+    build all --variant blue
+    same "$(ccache_count cache_miss) $(ccache_count preprocessed_cache_hit)" "9 9"
+    build all --variant blue --no-tuning --out plain
+    diff -r "$(result all-cpu-blue)/packages" "$(result all-cpu-blue plain)/packages"
+}
