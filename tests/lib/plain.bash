@@ -1,7 +1,5 @@
 # The build of the script that hpcpkg replaces, for the benchmark and for the comparison of the two.
-# Each function takes a RESULT of mpi-debian with ROCm for Debian 12, built in TEST_CACHE's roots.
-
-result_root() { echo "$TEST_CACHE/v1/roots/$(jq -r .root.key "$1/report.json")/tree"; }
+# Each function takes a RESULT with ROCm for Debian 12, built in TEST_CACHE's roots.
 
 root_packages() {
     "$PROJECT/hpcpkg" deps --site restricted --distro debian12 --json | jq -r '.packages[]'
@@ -9,20 +7,20 @@ root_packages() {
 
 # plain_folder RESULT: where the script's /opt is kept.
 plain_folder() {
-    echo "$TEST_CACHE/plain/$({ result_root "$1" && cat "$PROJECT/tests/bench/plain.sh"; } |
+    echo "$TEST_CACHE/plain/$({ jq -r .root.key "$1/report.json" && cat "$PROJECT/tests/bench/plain.sh"; } |
         sha256sum | cut -c-16)"
 }
 
-# ready_plain RESULT: makes ./plain, with a copy of the root and of the sources.
+# ready_plain RESULT: makes ./plain, with the sources and a root of the build's packages.
 ready_plain() {
-    local name
+    local name sha256 names
+    mapfile -t names < <(root_packages)
     mkdir -p plain/sources
-    cp -a "$(result_root "$1")" plain/root
+    cp -a "$("$PROJECT/.build/tests/tools/node" make "$TEST_CACHE" debian12 "${names[@]}")" plain/root
     cp "$PROJECT/tests/bench/plain.sh" plain/sources
-    for name in ucx openmpi; do
-        cp "$TEST_CACHE/v1/downloads/$(jq -r --arg name $name \
-            '.components[] | select(.name == $name).source.sha256' "$1/report.json")" "plain/sources/$name"
-    done
+    while read -r name sha256; do
+        cp "$TEST_CACHE/v1/downloads/$sha256" "plain/sources/$name"
+    done < <(jq -r '.components[] | select(.name != "mpi-check") | "\(.name) \(.source.sha256)"' "$1/report.json")
 }
 
 # on_plain RESULT NODE COMMAND...: with the build's SDK where the script takes it to be.
