@@ -11,15 +11,17 @@ plain_folder() {
         sha256sum | cut -c-16)"
 }
 
-# ready_plain RESULT: makes ./plain, with the sources and a root of the build's packages.
+# ready_plain RESULT: adds its sources to ./plain, which has a root of the build's packages.
 ready_plain() {
     local name sha256 names
     mapfile -t names < <(root_packages)
     mkdir -p plain/sources
-    cp -a "$("$PROJECT/.build/tests/tools/node" make "$TEST_CACHE" debian12 "${names[@]}")" plain/root
+    # MPICH's configure needs Python.
+    [ -d plain/root ] ||
+        cp -a "$("$PROJECT/.build/tests/tools/node" make "$TEST_CACHE" debian12 "${names[@]}" python3)" plain/root
     cp "$PROJECT/tests/bench/plain.sh" plain/sources
     while read -r name sha256; do
-        cp "$TEST_CACHE/v1/downloads/$sha256" "plain/sources/$name"
+        cp -f "$TEST_CACHE/v1/downloads/$sha256" "plain/sources/$name"
     done < <(jq -r '.components[] | select(.name != "mpi-check") | "\(.name) \(.source.sha256)"' "$1/report.json")
 }
 
@@ -29,10 +31,10 @@ on_plain() {
         "$TEST_CACHE/v1/sdks/$(jq -r '.sdks[0].key' "$1/report.json")/view" /srv "${@:3}"
 }
 
-# run_plain RESULT: after ready_plain.
+# run_plain RESULT NAME...: after ready_plain.
 run_plain() {
     on_plain "$1" "$PWD/plain/root" --mount "$PWD/plain/sources" /mnt \
-        env TAR_OPTIONS=--no-same-owner bash /mnt/plain.sh >plain/log 2>&1 </dev/null ||
+        env TAR_OPTIONS=--no-same-owner bash /mnt/plain.sh "${@:2}" >plain/log 2>&1 </dev/null ||
         { tail -n 30 plain/log >&2 && return 1; }
 }
 

@@ -14,7 +14,7 @@ setup_file() {
     export RESULT=$HPCPKG_OUT/debian12/x86_64/mpi-debian-rocm5-2026.12
     if [ ! -d "$(plain_folder "$RESULT")" ]; then
         ready_plain "$RESULT"
-        run_plain "$RESULT"
+        run_plain "$RESULT" ucx openmpi
         keep_plain "$RESULT"
     fi
     node_with_both "$RESULT" node
