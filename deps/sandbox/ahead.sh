@@ -7,7 +7,7 @@ tools=${0%/*}
 list_files() { find . ! -type d -printf '%p %i %s %T@\n' | sort; }
 # From paths at the start of each line.
 names() { sed 's/ [^/]*$//; s|.*/||' | sort -u; }
-forget_precompiled() { find "$HPCPKG_PRECOMPILED" -type f -delete; }
+forget_precompiled() { find "$HPCPKG_PRECOMPILED" -mindepth 1 -delete; }
 
 : >"$tools/shared"
 HPCPKG_AHEAD=yes "$@" --keep-going --no-builtin-rules --silent \

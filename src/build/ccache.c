@@ -74,8 +74,9 @@ gboolean ccache_lend(const Builder *builder, const Unit *unit, Sandbox *sandbox,
     strings_addf(env, CCACHE_VARIABLE "=%s", words);
     /* Objects are found by their preprocessed text alone: config.h records configure's flags, so
      * the headers as files differ from one build to the next. */
-    strings_add(env, "CCACHE_DIR=" STORE, "CCACHE_TEMPDIR=/tmp/ccache",
-                "CCACHE_CONFIGPATH=/dev/null", "CCACHE_MAXSIZE=1G", "CCACHE_NODIRECT=1",
-                "CCACHE_SLOPPINESS=include_file_mtime,include_file_ctime", NULL);
+    strings_add(
+        env, "CCACHE_DIR=" STORE, "CCACHE_TEMPDIR=/tmp/ccache", "CCACHE_CONFIGPATH=/dev/null",
+        "CCACHE_MAXSIZE=1G", "CCACHE_NODIRECT=1", "CCACHE_PCH_EXTSUM=1",
+        "CCACHE_SLOPPINESS=include_file_mtime,include_file_ctime,pch_defines,time_macros", NULL);
     return folder_make(store, error);
 }

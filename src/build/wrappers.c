@@ -127,9 +127,10 @@ static char *script_to_run(const Component *component, const char *real, const G
     if (flags->len)
         g_key_file_set_string_list(script, SCRIPT_GROUP, SCRIPT_LAST_FLAGS,
                                    (const char *const *)flags->pdata, flags->len);
-    /* Of a site's compiler, ccache may not know the flags. */
+    /* Of a site's compiler, ccache may not know the flags. The root's GCC has its cover. */
     g_key_file_set_boolean(script, SCRIPT_GROUP, SCRIPT_USES_CCACHE,
-                           !compiler_is_sites(component->compiler));
+                           !compiler_is_sites(component->compiler) &&
+                               !component->compiler->is_system);
     return script_text(script);
 }
 

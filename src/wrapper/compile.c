@@ -14,15 +14,6 @@ gboolean word_matches(const char *word, const char *const *globs)
     return FALSE;
 }
 
-char **command_line(const char *name, const GPtrArray *words)
-{
-    char **argv = g_new0(char *, words->len + 2);
-    argv[0] = (char *)name;
-    FOR_EACH (char, word, words)
-        argv[word_index + 1] = word;
-    return argv;
-}
-
 /* These ask for other work, or write lines and columns into the object. Neither the preprocessed
  * text nor a precompiled header keeps those exactly. */
 static gboolean is_unusual(const GPtrArray *flags)
@@ -56,7 +47,9 @@ Compile *compile_read(const GPtrArray *words)
         char *word = list_item(words, i);
         if (ONE_OF(word, "-MF")) {
             compile->dependencies = list_item(words, ++i);
-        } else if (ONE_OF(word, "-o", "-M[TQ]")) {
+        } else if (ONE_OF(word, "-o")) {
+            compile->object = list_item(words, ++i);
+        } else if (ONE_OF(word, "-M[TQ]")) {
             i++;
         } else if (ONE_OF(word, "-MD", "-MMD")) {
             tracks = TRUE;

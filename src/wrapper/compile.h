@@ -5,6 +5,7 @@
 /* A command that compiles one C or C++ file to an object, and does nothing else. */
 typedef struct {
     const char *source;
+    const char *object;       /* may be NULL */
     const char *dependencies; /* the file that -MD or -MMD writes; may be NULL */
     GPtrArray *flags;         /* without those that name this compile's files */
     gboolean may_precompile;
@@ -17,6 +18,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Compile, compile_free)
 
 /* `globs` ends with NULL. */
 gboolean word_matches(const char *word, const char *const *globs);
-
-/* The words as execv takes them, after `name`. The result points into `words`. */
-char **command_line(const char *name, const GPtrArray *words);

@@ -2,31 +2,11 @@
  * lends it this host's libraries, so that it runs in any root. See script.h. */
 
 #include "base/list.h"
-#include "wrapper/precompile.h"
+#include "wrapper/compile.h"
+#include "wrapper/quick.h"
 #include "wrapper/script.h"
 
-#include <errno.h>
 #include <stdio.h>
-#include <string.h>
-#include <unistd.h>
-
-/* As a shell has it. */
-enum { CANNOT_RUN = 127 };
-
-/* Returns only if that fails. */
-static int become(const char *program, const char *name, const GPtrArray *words)
-{
-    g_autofree char **argv = command_line(name, words);
-    execvp(program, argv);
-    fprintf(stderr, "error: cannot run %s: %s\n", program, strerror(errno));
-    return CANNOT_RUN;
-}
-
-static gboolean is_set(const char *variable)
-{
-    const char *value = g_getenv(variable);
-    return value && *value;
-}
 
 static gboolean says(GKeyFile *script, const char *key)
 {
@@ -72,32 +52,6 @@ static void leave_wrappers(void)
     }
 }
 
-/* ccache runs the compiler in turn, and a cover then finds no ccache. */
-static int become_ccache(const char *compiler, const Compile *compile, const GPtrArray *words)
-{
-    g_autoptr(GPtrArray) command = strings_split(g_getenv(CCACHE_VARIABLE), " ");
-    g_autofree char *check = g_strconcat("string:", compiler, NULL);
-    g_unsetenv(CCACHE_VARIABLE);
-    g_setenv("CCACHE_COMPILERCHECK", check, TRUE);
-    strings_add(command, compiler, NULL);
-    /* Through a link, all flavours have the same paths. __FILE__ still names the real folder. So
-     * does std::source_location, but ccache does not see that. */
-    const char *flavour =
-        g_str_has_suffix(compile->source, ".c") ? g_getenv(FLAVOUR_VARIABLE) : NULL;
-    g_autofree char *start = flavour ? g_strconcat("-I", flavour, "/", NULL) : NULL;
-    if (flavour)
-        strings_addf(command, "-fmacro-prefix-map=" FLAVOUR_LINK "=%s", flavour);
-    FOR_EACH (const char, word, words) {
-        if (start && g_str_has_prefix(word, start))
-            strings_addf(command, "-I" FLAVOUR_LINK "/%s", word + strlen(start));
-        else
-            strings_add(command, word, NULL);
-    }
-    g_autofree char *program = g_strdup(list_item(command, 0));
-    g_ptr_array_remove_index(command, 0);
-    return become(program, program, command);
-}
-
 int main(int argc, char **argv)
 {
     g_autoptr(GKeyFile) script = g_key_file_new();
@@ -113,16 +67,13 @@ int main(int argc, char **argv)
     /* Behind a wrapper, a flag for this host's CPU is the user's own. */
     g_autoptr(GPtrArray) words = gather_words(script, argv + 2, wrapper != NULL);
     if (wrapper && !is_set(DIRECT_VARIABLE))
-        return become(wrapper, wrapper, words);
+        return program_become(&(Program){wrapper, wrapper}, words);
     if (!says(script, SCRIPT_IS_COVER))
         leave_wrappers();
-    const char *name = says(script, SCRIPT_IS_COVER) ? argv[1] : program;
-    g_autoptr(Compile) compile = compile_read(words);
-    if (compile && says(script, SCRIPT_USES_CCACHE) && is_set(CCACHE_VARIABLE))
-        return become_ccache(name, compile, words);
-    if (compile && compile->may_precompile && says(script, SCRIPT_PRECOMPILES) &&
-        is_set(PRECOMPILED_VARIABLE) &&
-        precompile_run(&(Gcc){program, name}, compile, words, g_getenv(PRECOMPILED_VARIABLE)))
-        return 0;
-    return become(program, name, words);
+    const Program compiler = {program, says(script, SCRIPT_IS_COVER) ? argv[1] : program};
+    const Shortcuts shortcuts = {says(script, SCRIPT_USES_CCACHE),
+                                 says(script, SCRIPT_PRECOMPILES)};
+    if (quick_is_misled(words))
+        return 1;
+    return quick_compile(&compiler, words, shortcuts) ? 0 : program_become(&compiler, words);
 }

@@ -3,6 +3,7 @@
 #include "wrapper/compile.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -12,6 +13,7 @@ static void preamble_free(gpointer data)
 {
     Preamble *preamble = data;
     g_free(preamble->text);
+    g_free(preamble->key);
     g_free(preamble);
 }
 
@@ -72,12 +74,22 @@ static gboolean is_in_folder(const char *quoted, const char *folder)
     return *quoted == '"' && access(path, F_OK) == 0;
 }
 
+static Preamble *preamble_new(const char *text, gboolean is_local, const char *folder)
+{
+    g_autofree char *both = g_strconcat(text, is_local ? folder : "", NULL);
+    Preamble *preamble = g_new(Preamble, 1);
+    *preamble = (Preamble){g_strdup(text), is_local,
+                           g_compute_checksum_for_string(G_CHECKSUM_MD5, both, -1)};
+    return preamble;
+}
+
 GPtrArray *preambles_read(const char *source)
 {
     static const char *const opening[] = {"if", "ifdef", "ifndef", NULL};
     static const char *const others[] = {"define", "undef", "else", "elif", "endif", NULL};
     GPtrArray *preambles = g_ptr_array_new_with_free_func(preamble_free);
     g_autofree char *folder = g_path_get_dirname(source);
+    g_autofree char *real_folder = realpath(folder, NULL);
     g_autofree char *top = read_top(source);
     g_autoptr(GString) text = g_string_new(NULL);
     gboolean is_local = FALSE;
@@ -100,9 +112,7 @@ GPtrArray *preambles_read(const char *source)
         is_local = is_local || (includes && is_in_folder(argument, folder));
         includes_more = includes_more || includes;
         if (depth == 0 && includes_more) {
-            Preamble *preamble = g_new(Preamble, 1);
-            *preamble = (Preamble){g_strdup(text->str), is_local};
-            g_ptr_array_add(preambles, preamble);
+            g_ptr_array_add(preambles, preamble_new(text->str, is_local, real_folder));
             includes_more = FALSE;
         }
     }

@@ -6,6 +6,7 @@
 typedef struct {
     char *text;        /* without comments */
     gboolean is_local; /* it includes a file from the source's own folder */
+    char *key;         /* of the text, and of that folder if it is local */
 } Preamble;
 
 /* All of the file's Preambles, the shortest first. */

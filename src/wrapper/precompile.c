@@ -1,79 +1,75 @@
-/* Each preamble, with its flags, has these files in the folder:
- *   KEY.seen   a byte for each compile that had it
- *   KEY.h      empty, and made by the compile that precompiles it. GCC reads it if it finds
- *              KEY.h.gch unfit, and the compile is then a plain one
- *   KEY.h.gch  the precompiled header
- *   KEY.ready  its size as text, a stamp of the headers that it was made from, and their paths */
+/* Each preamble, with its flags, has a folder with these files:
+ *   header.h          empty, and the folder's lock. GCC reads it if it finds header.h.gch unfit,
+ * and the compile is then a plain one trial             the preamble's size as text, a stamp of its
+ * headers, and their paths. It is empty if the preamble must not be precompiled header.h.gch the
+ * precompiled header header.h.gch.sum  what ccache knows it by: GCC never writes the same one twice
+ */
 
 #include "wrapper/precompile.h"
 
 #include "base/list.h"
-#include "wrapper/preamble.h"
+#include "wrapper/census.h"
 #include "wrapper/trial.h"
 
 #include <fcntl.h>
-#include <stdio.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 /* Precompiling costs about as much as it saves in so many compiles. */
-enum { LEAST_COMPILES = 5 };
+enum { COST_IN_COMPILES = 4 };
+/* A preamble that only a small part of a folder's sources have is not worth a trial. */
+enum { SMALLEST_PART = 16 };
 /* Less text is parsed as quickly as it is loaded. */
 enum { LEAST_BYTES = 150000 };
 
 enum { SIZE_LINE, STAMP_LINE, HEADER_LINES };
 
-typedef struct {
-    const Gcc *gcc;
+struct Precompiled {
+    const Program *gcc;
     const Compile *compile;
-    char *stem;  /* of the header that the compile will use; NULL if there is none */
-    GStrv ready; /* the lines of its KEY.ready */
-} Choice;
+    const Preamble *preamble;
+    char *folder;
+    GStrv trial;  /* the lines of that file */
+    char *header; /* through a link */
+};
 
-static void choice_clear(Choice *choice)
+void precompiled_free(Precompiled *precompiled)
 {
-    g_clear_pointer(&choice->stem, g_free);
-    g_clear_pointer(&choice->ready, g_strfreev);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Choice, choice_clear)
-
-/* The pointers may be NULL. Messages that nobody takes are dropped. */
-static gboolean run_gcc(const Gcc *gcc, const GPtrArray *words, char **output, char **messages)
-{
-    g_autoptr(GPtrArray) named = strings_new();
-    strings_add(named, gcc->name, NULL);
-    strings_extend(named, words);
-    g_autofree char **argv = command_line(gcc->program, named);
-    GSpawnFlags flags = G_SPAWN_FILE_AND_ARGV_ZERO | G_SPAWN_LEAVE_DESCRIPTORS_OPEN |
-                        (messages ? 0 : G_SPAWN_STDERR_TO_DEV_NULL);
-    int status = 0;
-    return g_spawn_sync(NULL, argv, NULL, flags, NULL, NULL, output, messages, &status, NULL) &&
-           status == 0;
+    g_free(precompiled->folder);
+    g_strfreev(precompiled->trial);
+    g_free(precompiled->header);
+    g_free(precompiled);
 }
 
-static char *find_stem(const Choice *choice, const Preamble *preamble, const char *folder)
+static char *path_for(const char *folder, const char *text, const char *more)
 {
     g_autofree char *here = g_get_current_dir();
-    g_autofree char *beside = g_path_get_dirname(choice->compile->source);
-    g_autofree char *flags = strings_join(choice->compile->flags, "\n");
-    const char *const paths[] = {g_getenv("CPATH"), g_getenv("C_INCLUDE_PATH")};
-    g_autofree char *all = g_strjoin("\n\n", choice->gcc->program, here, flags, preamble->text,
-                                     preamble->is_local ? beside : "", paths[0] ? paths[0] : "",
-                                     paths[1] ? paths[1] : "", NULL);
+    g_autofree char *all = g_strjoin("\n\n", here, text, more, NULL);
     g_autofree char *key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, all, -1);
     return g_build_filename(folder, key, NULL);
 }
 
-/* Counts this compile too. */
-static off_t count_compiles(const char *stem)
+static char *file_of(const Precompiled *precompiled, const char *name)
 {
-    g_autofree char *path = g_strconcat(stem, ".seen", NULL);
-    int fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0644);
-    off_t count = fd >= 0 && write(fd, "+", 1) == 1 ? lseek(fd, 0, SEEK_CUR) : 0;
-    if (fd >= 0)
-        close(fd);
-    return count;
+    return g_build_filename(precompiled->folder, name, NULL);
+}
+
+/* Over an existing file, GLib would wait for the disk. */
+static gboolean write_file(const char *path, const char *text)
+{
+    unlink(path);
+    return g_file_set_contents(path, text, -1, NULL);
+}
+
+static int lock(const Precompiled *precompiled)
+{
+    g_autofree char *path = file_of(precompiled, "header.h");
+    mkdir(precompiled->folder, 0755);
+    int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0644);
+    flock(fd, LOCK_EX);
+    return fd;
 }
 
 static char *stamp_of(char *const *headers)
@@ -89,102 +85,168 @@ static char *stamp_of(char *const *headers)
     return g_strdup(g_checksum_get_string(checksum));
 }
 
-/* FALSE if it is not precompiled, or the build has since changed one of its headers. */
-static gboolean choose(Choice *choice, const char *stem)
+static const char *key_of(const Precompiled *precompiled)
 {
-    g_autofree char *path = g_strconcat(stem, ".ready", NULL);
-    g_autofree char *text = NULL;
-    if (!g_file_get_contents(path, &text, NULL, NULL))
-        return FALSE;
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    g_autofree char *stamp =
-        g_strv_length(lines) >= HEADER_LINES ? stamp_of(lines + HEADER_LINES) : NULL;
-    if (!stamp || !g_str_equal(stamp, lines[STAMP_LINE]))
-        return FALSE;
-    choice_clear(choice);
-    choice->stem = g_strdup(stem);
-    choice->ready = g_steal_pointer(&lines);
-    return TRUE;
+    return strrchr(precompiled->folder, '/') + 1;
 }
 
-/* The header stands beside the source, so that #include finds the same files by the same names. */
-static char *write_header(const Compile *compile, const char *stem, const char *text)
+/* With the last slash. */
+static size_t folder_length(const char *path)
 {
-    const char *slash = strrchr(compile->source, '/');
-    int length = slash ? (int)(slash + 1 - compile->source) : 0;
-    g_autofree char *path =
-        g_strdup_printf("%.*s.hpcpkg-%s", length, compile->source, strrchr(stem, '/') + 1);
-    return g_file_set_contents(path, text, -1, NULL) ? g_steal_pointer(&path) : NULL;
+    const char *slash = strrchr(path, '/');
+    return slash ? (size_t)(slash + 1 - path) : 0;
 }
 
-/* Runs GCC on that text as a header, with the compile's flags and two more. */
-static gboolean run_on_text(const Choice *choice, const char *stem, const char *text,
-                            const char *flag, const char *other, char **output)
+/* Runs GCC on that text as a header, with the compile's flags and two more. The header stands
+ * beside the source, so that #include finds the same files by the same names. */
+static gboolean run_on_text(const Precompiled *precompiled, const char *text, const char *flag,
+                            const char *other, char **output)
 {
-    g_autofree char *header = write_header(choice->compile, stem, text);
-    if (!header)
-        return FALSE;
+    const char *source = precompiled->compile->source;
+    g_autofree char *header =
+        g_strdup_printf("%.*s.hpcpkg-%s", (int)folder_length(source), source, key_of(precompiled));
     g_autoptr(GPtrArray) words = strings_new();
-    strings_extend(words, choice->compile->flags);
+    strings_extend(words, precompiled->compile->flags);
     strings_add(words, "-x", "c-header", header, flag, other, NULL);
-    gboolean is_done = run_gcc(choice->gcc, words, output, NULL);
+    gboolean is_done =
+        write_file(header, text) && program_run(precompiled->gcc, words, output, NULL);
     unlink(header);
     return is_done;
 }
 
-/* Beside a header that is ready, a longer one pays only if it holds much more. */
-static void precompile(Choice *choice, const Preamble *preamble, const char *stem)
+static char *run_trial(const Precompiled *precompiled)
 {
-    g_autofree char *twice = trial_input(preamble->text);
+    g_autofree char *twice = trial_input(precompiled->preamble->text);
     g_autofree char *output = NULL;
-    if (!run_on_text(choice, stem, twice, "-E", "-dD", &output))
-        return;
-    guint64 size = strlen(output);
-    guint64 before = choice->ready ? g_ascii_strtoull(choice->ready[SIZE_LINE], NULL, 10) : 0;
+    if (!run_on_text(precompiled, twice, "-E", "-dD", &output))
+        return g_strdup("");
+    size_t size = strlen(output);
+    g_autoptr(GChecksum) code = g_checksum_new(G_CHECKSUM_SHA256);
     g_autoptr(GPtrArray) headers =
-        size >= before + LEAST_BYTES ? trial_judge(output, strrchr(stem, '/') + 1) : NULL;
-    if (!headers)
-        return;
-    g_autofree char **paths = command_line(NULL, headers);
-    g_autofree char *stamp = stamp_of(paths + 1);
+        size >= LEAST_BYTES ? trial_judge(output, key_of(precompiled), code) : NULL;
+    g_autofree char *sum = file_of(precompiled, "header.h.gch.sum");
+    if (!headers || !write_file(sum, g_checksum_get_string(code)))
+        return g_strdup("");
     g_autofree char *list = strings_join(headers, "\n");
-    g_autofree char *text = g_strdup_printf("%" G_GUINT64_FORMAT "\n%s\n%s", size, stamp, list);
-    g_autofree char *precompiled = g_strconcat(stem, ".h.gch", NULL);
-    g_autofree char *ready = g_strconcat(stem, ".ready", NULL);
-    if (run_on_text(choice, stem, preamble->text, "-o", precompiled, NULL) &&
-        g_file_set_contents(ready, text, -1, NULL))
-        choose(choice, stem);
+    g_auto(GStrv) paths = g_strsplit(list, "\n", -1);
+    g_autofree char *stamp = stamp_of(paths);
+    return g_strdup_printf("%zu\n%s\n%s", size, stamp, list);
 }
 
-/* TRUE for one compile alone. The others go on without waiting. */
-static gboolean claim(const char *stem)
+/* The preamble's size; 0 if it must not be precompiled. */
+static double read_trial(Precompiled *precompiled)
 {
-    g_autofree char *path = g_strconcat(stem, ".h", NULL);
-    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
-    return fd >= 0 && close(fd) == 0;
-}
-
-/* Takes the longest preamble that is ready, and precompiles a longer one that is common enough. */
-static void make_choice(Choice *choice, const char *folder)
-{
-    g_autoptr(GPtrArray) preambles = preambles_read(choice->compile->source);
-    const Preamble *common = NULL;
-    g_autofree char *common_stem = NULL;
-    for (guint i = preambles->len; i-- > 0;) {
-        g_autofree char *stem = find_stem(choice, list_item(preambles, i), folder);
-        if (choose(choice, stem))
-            break;
-        if (count_compiles(stem) >= LEAST_COMPILES && !common) {
-            common = list_item(preambles, i);
-            common_stem = g_steal_pointer(&stem);
-        }
+    int fd = lock(precompiled);
+    g_autofree char *path = file_of(precompiled, "trial");
+    g_autofree char *text = NULL;
+    if (!g_file_get_contents(path, &text, NULL, NULL)) {
+        text = run_trial(precompiled);
+        write_file(path, text);
     }
-    if (common && claim(common_stem))
-        precompile(choice, common, common_stem);
+    close(fd);
+    precompiled->trial = g_strsplit(text, "\n", -1);
+    return *text ? g_ascii_strtod(precompiled->trial[SIZE_LINE], NULL) : 0;
 }
 
-/* GCC leaves the precompiled headers out, and make would miss a change to one. */
-static gboolean add_dependencies(const char *path, char **headers)
+/* __FILE__ names a local header by the way to its folder. */
+static char *folder_for(const Precompiled *precompiled, const char *flags, const char *top)
+{
+    const Preamble *preamble = precompiled->preamble;
+    const char *source = precompiled->compile->source;
+    g_autofree char *way = g_strndup(source, preamble->is_local ? folder_length(source) : 0);
+    g_autofree char *both = g_strconcat(preamble->text, way, NULL);
+    return path_for(top, flags, both);
+}
+
+/* Takes the preamble that saves most. A longer one holds more text, but fewer compiles share the
+ * cost of precompiling it. */
+static Precompiled *choose(const Precompiled *blank, const GPtrArray *preambles, const char *flags,
+                           const char *folder)
+{
+    g_autofree char *census = census_take(blank->compile->source, folder);
+    guint most = census_count(census, list_item(preambles, 0));
+    guint least = MAX(COST_IN_COMPILES, most / SMALLEST_PART);
+    g_autoptr(Precompiled) best = NULL;
+    double best_saving = 0;
+    for (guint i = preambles->len; i-- > 0;) {
+        guint count = census_count(census, list_item(preambles, i));
+        if (count <= least)
+            continue;
+        g_autoptr(Precompiled) next = g_new(Precompiled, 1);
+        *next = *blank;
+        next->preamble = list_item(preambles, i);
+        next->folder = folder_for(next, flags, folder);
+        double size = read_trial(next);
+        double saving = size * (1 - (double)COST_IN_COMPILES / count);
+        if (saving > best_saving) {
+            g_clear_pointer(&best, precompiled_free);
+            best = g_steal_pointer(&next);
+            best_saving = saving;
+        }
+        /* No shorter one can save more. */
+        if (size > 0 && size * (1 - (double)COST_IN_COMPILES / most) <= best_saving)
+            break;
+        if (size > 0)
+            least = count;
+    }
+    return g_steal_pointer(&best);
+}
+
+/* FALSE if that fails, or the build has changed one of the headers since the trial. */
+static gboolean make_ready(const Precompiled *precompiled)
+{
+    g_autofree char *stamp = stamp_of(precompiled->trial + HEADER_LINES);
+    if (!g_str_equal(stamp, precompiled->trial[STAMP_LINE]))
+        return FALSE;
+    int fd = lock(precompiled);
+    g_autofree char *path = file_of(precompiled, "header.h.gch");
+    gboolean is_ready = access(path, F_OK) == 0 ||
+                        run_on_text(precompiled, precompiled->preamble->text, "-o", path, NULL);
+    close(fd);
+    if (!is_ready)
+        precompiled_give_up(precompiled);
+    return is_ready;
+}
+
+/* ccache also knows the header by its path. That of the link is the same in every flavour. */
+static gboolean make_link(Precompiled *precompiled, const char *folder)
+{
+    const Compile *compile = precompiled->compile;
+    g_autofree char *link = path_for(folder, compile->source, compile->object);
+    precompiled->header = g_build_filename(link, "header.h", NULL);
+    unlink(link);
+    return symlink(precompiled->folder, link) == 0;
+}
+
+/* Some builds give each source flags of its own, so the first compile with any flags goes without.
+ */
+static gboolean is_first(const char *flags, const char *folder)
+{
+    g_autofree char *path = path_for(folder, flags, "");
+    return mkdir(path, 0755) == 0;
+}
+
+Precompiled *precompiled_find(const Program *gcc, const Compile *compile, const char *folder)
+{
+    const char *const paths[] = {g_getenv("CPATH"), g_getenv("C_INCLUDE_PATH")};
+    g_autofree char *given = strings_join(compile->flags, "\n");
+    g_autofree char *flags = g_strjoin("\n\n", gcc->path, given, paths[0] ? paths[0] : "",
+                                       paths[1] ? paths[1] : "", NULL);
+    g_autoptr(GPtrArray) preambles = preambles_read(compile->source);
+    if (is_first(flags, folder) || preambles->len == 0)
+        return NULL;
+    g_autoptr(Precompiled) chosen =
+        choose(&(Precompiled){.gcc = gcc, .compile = compile}, preambles, flags, folder);
+    return chosen && make_ready(chosen) && make_link(chosen, folder) ? g_steal_pointer(&chosen)
+                                                                     : NULL;
+}
+
+const char *precompiled_header(const Precompiled *precompiled)
+{
+    return precompiled->header;
+}
+
+gboolean precompiled_add_dependencies(const Precompiled *precompiled, const char *path)
 {
     g_autofree char *rules = NULL;
     if (!g_file_get_contents(path, &rules, NULL, NULL))
@@ -192,33 +254,16 @@ static gboolean add_dependencies(const char *path, char **headers)
     const char *end = strchr(rules, '\n');
     while (end && end > rules && end[-1] == '\\')
         end = strchr(end + 1, '\n');
-    g_autofree char *list = g_strjoinv(" \\\n ", headers);
+    g_autofree char *list = g_strjoinv(" \\\n ", precompiled->trial + HEADER_LINES);
     g_autofree char *more =
         end ? g_strdup_printf("%.*s \\\n %s%s", (int)(end - rules), rules, list, end) : NULL;
-    /* Over an existing file, GLib would wait for the disk. */
-    return more && unlink(path) == 0 && g_file_set_contents(path, more, -1, NULL);
+    return more && write_file(path, more);
 }
 
-gboolean precompile_run(const Gcc *gcc, const Compile *compile, const GPtrArray *words,
-                        const char *folder)
+void precompiled_give_up(const Precompiled *precompiled)
 {
-    g_auto(Choice) choice = {.gcc = gcc, .compile = compile};
-    make_choice(&choice, folder);
-    if (!choice.stem)
-        return FALSE;
-    g_autoptr(GPtrArray) with_header = strings_new();
-    strings_add(with_header, "-include", NULL);
-    strings_addf(with_header, "%s.h", choice.stem);
-    strings_extend(with_header, words);
-    g_autofree char *messages = NULL;
-    if (!run_gcc(gcc, with_header, NULL, &messages) ||
-        (compile->dependencies &&
-         !add_dependencies(compile->dependencies, choice.ready + HEADER_LINES))) {
-        /* The header may be the cause, and would then make every compile run twice. */
-        g_autofree char *ready = g_strconcat(choice.stem, ".ready", NULL);
-        unlink(ready);
-        return FALSE;
-    }
-    fputs(messages, stderr);
-    return TRUE;
+    g_autofree char *path = file_of(precompiled, "trial");
+    int fd = lock(precompiled);
+    write_file(path, "");
+    close(fd);
 }

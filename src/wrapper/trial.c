@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "wrapper/compile.h"
+#include "wrapper/preprocessed.h"
 
 #include <string.h>
 
@@ -9,7 +10,7 @@
 
 typedef struct {
     const char *input;
-    GPtrArray *headers;
+    GChecksum *code;
     GHashTable *macros[2]; /* for each time: the last #define or #undef of each name */
     int time;
     int pushed; /* pragmas that wait for their pop */
@@ -18,19 +19,6 @@ typedef struct {
 char *trial_input(const char *preamble)
 {
     return g_strconcat(preamble, SECOND_TIME "\n", preamble, NULL);
-}
-
-/* A line marker: # 1 "config.h" 1 */
-static gboolean note_header(Trial *trial, const char *line)
-{
-    const char *start = strchr(line, '"');
-    const char *end = strrchr(line, '"');
-    if (!start || !g_str_has_prefix(end, "\" 1") || start[1] == '<')
-        return TRUE;
-    g_autofree char *path = g_strndup(start + 1, (size_t)(end - start - 1));
-    strings_add_once(trial->headers, path);
-    /* In a file of dependencies, these would need quoting. */
-    return !strpbrk(path, " \t\\#$:");
 }
 
 static gboolean note_macro(const Trial *trial, const char *line)
@@ -46,7 +34,7 @@ static gboolean note_pragma(Trial *trial, const char *line)
 {
     static const char *const pushes[] = {"GCC visibility push*", "GCC push_options*", NULL};
     static const char *const pops[] = {"GCC visibility pop*", "GCC pop_options*", NULL};
-    static const char *const harmless[] = {"GCC diagnostic*", "GCC unroll*", "GCC ivdep*", NULL};
+    static const char *const harmless[] = {"GCC diagnostic*", "GCC ivdep*", NULL};
     static const char *const until_pop[] = {"GCC target*", NULL};
     const char *pragma = line + strlen("#pragma ");
     int change = word_matches(pragma, pushes) - word_matches(pragma, pops);
@@ -69,18 +57,21 @@ static gboolean sets_options(const char *line)
     return FALSE;
 }
 
-static gboolean note_line(Trial *trial, const char *line)
+static gboolean note_line(Trial *trial, const Preprocessed *text)
 {
-    if (g_str_has_prefix(line, "# "))
-        return note_header(trial, line);
+    const char *line = text->line;
     if (g_str_has_prefix(line, "#define ") || g_str_has_prefix(line, "#undef "))
         return note_macro(trial, line);
-    if (g_str_has_prefix(line, "#pragma "))
-        return note_pragma(trial, line);
     if (g_str_equal(line, SECOND_TIME))
         return ++trial->time == 1 && trial->pushed == 0;
+    g_autofree char *placed = g_strdup_printf("%s:%ld:%s\n", text->file, text->number, line);
+    g_checksum_update(trial->code, (const guchar *)placed, -1);
+    if (preprocessed_misleads(text))
+        return FALSE;
+    if (g_str_has_prefix(line, "#pragma "))
+        return note_pragma(trial, line);
     /* __BASE_FILE__ would name the header, and not each source. */
-    return !*line || (trial->time == 0 && !strstr(line, trial->input) && !sets_options(line));
+    return trial->time == 0 && !strstr(line, trial->input) && !sets_options(line);
 }
 
 static gboolean has_same_macros(const Trial *trial)
@@ -95,14 +86,20 @@ static gboolean has_same_macros(const Trial *trial)
     return TRUE;
 }
 
-GPtrArray *trial_judge(char *output, const char *input)
+GPtrArray *trial_judge(char *output, const char *input, GChecksum *code)
 {
     g_autoptr(GPtrArray) headers = strings_new();
     g_autoptr(GHashTable) first = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) second = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Trial trial = {.input = input, .headers = headers, .macros = {first, second}};
-    for (char *line; (line = strsep(&output, "\n"));)
-        if (!note_line(&trial, g_strstrip(line)))
+    Trial trial = {.input = input, .code = code, .macros = {first, second}};
+    Preprocessed text = {.file = "", .headers = headers};
+    text.rest = output;
+    while (preprocessed_next(&text))
+        if (!note_line(&trial, &text))
+            return NULL;
+    /* In a file of dependencies, these would need quoting. */
+    FOR_EACH (const char, header, headers)
+        if (strpbrk(header, " \t\\#$:"))
             return NULL;
     return trial.time == 1 && has_same_macros(&trial) ? g_steal_pointer(&headers) : NULL;
 }

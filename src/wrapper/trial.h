@@ -9,5 +9,6 @@
 char *trial_input(const char *preamble);
 
 /* The headers that the preamble reads; NULL if it must not be precompiled. `input` is the name of
- * the file that was preprocessed. This changes `output`. */
-GPtrArray *trial_judge(char *output, const char *input);
+ * the file that was preprocessed. `code` gets the preamble's lines, without the macros. This
+ * changes `output`. */
+GPtrArray *trial_judge(char *output, const char *input, GChecksum *code);

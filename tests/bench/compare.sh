@@ -122,8 +122,10 @@ time_uncached() { time_without "cold, without ccache" --no-ccache; }
 
 status=0
 time_cold
+# A group that fails does not take the others' figures with it.
 for group; do
-    "time_$group"
+    "time_$group" &
+    wait $! || { note "$group: FAILED" && status=1; }
 done
 keep_plain "$RESULT"
 

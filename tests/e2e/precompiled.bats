@@ -16,7 +16,7 @@ many() {
     local number
     {
         echo 'objects=$PWD/share; mkdir share; cd $SOURCE
-            compile() { number=$1; shift; $CC -O2 -H -Iinclude "$@" -c src/$number.c -o $objects/$number.o; }
+            compile() { number=$1; shift; $CC -O2 -H -Iinclude "$@" -c src/$number.c -o $number.o; mv $number.o $objects; }
             compile_all() { for each in 1 2 3 4 5 6 7 8; do compile $each "$@"; done; }'
         cat
     } >script
@@ -46,26 +46,34 @@ check() {
     diff -r out/*/*/*/packages plain/*/*/*/packages
 }
 
-@test "from the fifth source on, what they all include first is precompiled" {
+@test "what most sources include first is precompiled" {
     PREAMBLE=$'// one\n#  define FIRST /* two\n */ \\\n 1\r\n#ifdef FIRST\n#include<stdio.h>\n#endif\n#include "big.h"' \
         many <<<'compile_all; [ "$(ls -A src | wc -l)" = 8 ]'
-    check 4
+    check 7
 }
 
 @test "so it is in a portable root, and with the user's flags" {
     need_program micromamba
     many <<<compile_all
-    check 4 --root portable --cflags -O1
+    check 7 --root portable --cflags -O1
 }
 
 @test "other flags, debug information and C++ get none" {
     many <<<'compile 1; compile 2; compile 3; compile 4; compile 5 -DOTHER; compile 6 -g; compile 7 -xc; compile 8'
-    check 1
+    check 4
+}
+
+@test "nothing is precompiled for four sources, or if each source has flags of its own" {
+    many <<<'rm src/[5-8].c; compile 1; compile 2; compile 3; compile 4'
+    check 0
+    rm -rf out plain
+    many <<<'for each in 1 2 3 4 5 6 7 8; do compile $each -DNAME=$each; done'
+    check 0
 }
 
 @test "a header that the build changes is read again" {
     many <<<'compile_all; echo "#define VALUE 2" >include/value.h; compile 8'
-    check 4
+    check 7
 }
 
 @test "the file of dependencies names the precompiled headers" {
@@ -73,7 +81,7 @@ check() {
         printf "include last.d\nlast.o:\n\techo remade >remade\n" >rules
         touch last.o; make -f rules last.o; [ ! -e remade ]
         make -f rules -W include/value.h last.o; [ -e remade ]'
-    check 4
+    check 7
 }
 
 @test "two folders whose own headers have one name share nothing" {
@@ -84,8 +92,7 @@ printf '#pragma once\n#define OWN "other"\n' >other/own.h
 compile_all
 $CC -O2 -H -Iinclude -c other/1.c -o $objects/other.o
 END
-    # The last compile gets one with big.h alone.
-    check 5
+    check 8
 }
 
 @test "a preamble is not precompiled if it does more a second time, or leaves a state behind" {
@@ -98,7 +105,7 @@ END
         $'#pragma once\nstatic inline __attribute__((optimize("O0"))) void slow(void) {}' \
         $'#pragma once\nregister long kept asm("'"$register"'");'; do
         echo "$header" >trees/many/include/odd.h
-        PREAMBLE=$'#include <big.h>\n#include <odd.h>' many <<<compile_all
+        PREAMBLE=$'#include <odd.h>\n#include <big.h>' many <<<compile_all
         rm -rf out plain
         check 0
     done
@@ -135,4 +142,35 @@ END
     same "$(ccache_count cache_miss) $(ccache_count preprocessed_cache_hit)" "9 9"
     build all --variant blue --no-tuning --out plain
     diff -r "$(result all-cpu-blue)/packages" "$(result all-cpu-blue plain)/packages"
+}
+
+@test "ccache tells two precompiled headers apart by their code, and not by a macro that nothing uses" {
+    need_program ccache
+    mkdir -p trees/many/include
+    local header=$'#define VALUE given()\nstatic inline int given(void) { return %s; }\n#define UNUSED %s\n'
+    # shellcheck disable=SC2059 # the header is the format
+    with() { printf "$header" "$@" >trees/many/include/value.h && many <<<compile_all && build many; }
+    with 1 1
+    same "$(grep -c '^! .*\.gch$' out/*/*/*/logs/many.log)" 7
+    with 1 2
+    same "$(ccache_count cache_miss) $(ccache_count preprocessed_cache_hit)" "8 8"
+    rm -r out
+    with 2 2
+    same "$(ccache_count cache_miss) $(ccache_count preprocessed_cache_hit)" "16 8"
+    build many --no-tuning --out plain
+    diff -r out/*/*/*/packages plain/*/*/*/packages
+}
+
+@test "ccache keeps nothing of a source that its preprocessed text does not describe" {
+    need_program ccache
+    local body
+    for body in $'#pragma GCC optimize("Os")\n#ifdef __OPTIMIZE_SIZE__\nint small = 1;\n#endif' \
+        'const char *here(void) { return __builtin_FILE(); }'; do
+        BODY=$body many <<<compile_all
+        rm -rf out plain
+        build many
+        build many --no-tuning --out plain
+        diff -r out/*/*/*/packages plain/*/*/*/packages
+        same "$(ccache_count files_in_cache)" 0
+    done
 }
