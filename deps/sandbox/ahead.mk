@@ -5,7 +5,6 @@ hpcpkg-ahead:
 
 hpcpkg_tools := $(dir $(lastword $(MAKEFILE_LIST)))
 # These rules are automake's own, which any shell can run. dash starts sooner than bash.
-hpcpkg_own_shell := $(SHELL)
 hpcpkg_shell := $(firstword $(wildcard /bin/dash) $(SHELL))
 hpcpkg_libtool := $(and $(ACLOCAL_M4),$(filter %/libtool,$(LIBTOOL)))
 
@@ -49,10 +48,7 @@ ifeq ($(hpcpkg_found),$(hpcpkg_libtool))
 ifeq ($(findstring `,$(hpcpkg_flags))$(findstring $$$(hpcpkg_parenthesis),$(hpcpkg_flags)),)
 ifeq ($(filter-out $(wildcard $(BUILT_SOURCES)),$(BUILT_SOURCES)),)
 # Through its library, an object gets the variables that are set for that target.
-hpcpkg_libraries := $(foreach library,$(LTLIBRARIES),$(call hpcpkg_is_plain,$(library)))
-hpcpkg-ahead: $(hpcpkg_libraries)
-# libtool.sh lets a library be linked if it only gathers its own objects.
-$(filter $(noinst_LTLIBRARIES),$(hpcpkg_libraries)): private override SHELL := $(hpcpkg_own_shell)
+hpcpkg-ahead: $(foreach library,$(LTLIBRARIES),$(call hpcpkg_is_plain,$(library)))
 endif
 endif
 endif

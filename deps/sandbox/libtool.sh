@@ -79,21 +79,5 @@ hpcpkg_compile() {
     exit
 }
 
-# Whether it links a convenience library that needs nothing of another folder.
-hpcpkg_only_gathers() {
-    case " $* " in *" --mode=link "*) ;; *) return 1 ;; esac
-    for hpcpkg_word; do
-        case $hpcpkg_word in
-        -L/hpcpkg-build/source*) return 1 ;;
-        -L/*) ;;
-        -rpath | -L* | -objectlist | -dl*open) return 1 ;;
-        -*) ;;
-        *../* | /*.lo | *.a | *.o | *.so) return 1 ;;
-        *.la) [ "$hpcpkg_before" = -o ] || return 1 ;;
-        esac
-        hpcpkg_before=$hpcpkg_word
-    done
-}
-
 hpcpkg_compile "$@"
-[ -z "$HPCPKG_AHEAD" ] || hpcpkg_only_gathers "$@" || exit 1
+[ -z "$HPCPKG_AHEAD" ] || exit 1

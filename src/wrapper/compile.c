@@ -32,7 +32,8 @@ static gboolean is_unusual(const GPtrArray *flags)
 static gboolean bars_precompiling(const GPtrArray *flags)
 {
     FOR_EACH (const char, flag, flags)
-        if (ONE_OF(flag, "-include*", "--include*", "-Wp,*-include*", "-imacros*", "-flto*", "-M*"))
+        if (ONE_OF(flag, "-include*", "--include*", "-Wp,*-include*", "-imacros*", "-flto*", "-M*",
+                   "-frecord-gcc-switches"))
             return TRUE;
     return FALSE;
 }

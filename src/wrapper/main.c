@@ -73,7 +73,7 @@ int main(int argc, char **argv)
     const Program compiler = {program, says(script, SCRIPT_IS_COVER) ? argv[1] : program};
     const Shortcuts shortcuts = {says(script, SCRIPT_USES_CCACHE),
                                  says(script, SCRIPT_PRECOMPILES)};
-    if (quick_is_misled(words))
-        return 1;
+    if (quick_is_for_ccache(words))
+        return quick_preprocess(&compiler, words) ? 0 : 1;
     return quick_compile(&compiler, words, shortcuts) ? 0 : program_become(&compiler, words);
 }

@@ -1,15 +1,15 @@
 /* Each preamble, with its flags, has a folder with these files:
- *   header.h          empty, and the folder's lock. GCC reads it if it finds header.h.gch unfit,
- * and the compile is then a plain one trial             the preamble's size as text, a stamp of its
- * headers, and their paths. It is empty if the preamble must not be precompiled header.h.gch the
- * precompiled header header.h.gch.sum  what ccache knows it by: GCC never writes the same one twice
- */
+ *   header.h          empty; the folder's lock. GCC reads it if it finds header.h.gch unfit
+ *   trial             the preamble's size and its headers; empty if it must not be precompiled
+ *   stamp             see stamp.h
+ *   header.h.gch      the precompiled header
+ *   header.h.gch.sum  what ccache knows it by, since GCC never writes the same one twice */
 
 #include "wrapper/precompile.h"
 
 #include "base/list.h"
 #include "wrapper/census.h"
-#include "wrapper/trial.h"
+#include "wrapper/stamp.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -24,7 +24,7 @@ enum { SMALLEST_PART = 16 };
 /* Less text is parsed as quickly as it is loaded. */
 enum { LEAST_BYTES = 150000 };
 
-enum { SIZE_LINE, STAMP_LINE, HEADER_LINES };
+enum { SIZE_LINE, HEADER_LINES };
 
 struct Precompiled {
     const Program *gcc;
@@ -72,19 +72,6 @@ static int lock(const Precompiled *precompiled)
     return fd;
 }
 
-static char *stamp_of(char *const *headers)
-{
-    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
-    for (; *headers; headers++) {
-        struct stat status = {0};
-        stat(*headers, &status);
-        const gint64 facts[] = {(gint64)status.st_ino, status.st_size, status.st_mtim.tv_sec,
-                                status.st_mtim.tv_nsec};
-        g_checksum_update(checksum, (const guchar *)facts, sizeof facts);
-    }
-    return g_strdup(g_checksum_get_string(checksum));
-}
-
 static const char *key_of(const Precompiled *precompiled)
 {
     return strrchr(precompiled->folder, '/') + 1;
@@ -118,19 +105,21 @@ static char *run_trial(const Precompiled *precompiled)
 {
     g_autofree char *twice = trial_input(precompiled->preamble->text);
     g_autofree char *output = NULL;
-    if (!run_on_text(precompiled, twice, "-E", "-dD", &output))
+    if (!run_on_text(precompiled, twice, "-E", "-dDI", &output))
         return g_strdup("");
     size_t size = strlen(output);
-    g_autoptr(GChecksum) code = g_checksum_new(G_CHECKSUM_SHA256);
-    g_autoptr(GPtrArray) headers =
-        size >= LEAST_BYTES ? trial_judge(output, key_of(precompiled), code) : NULL;
-    g_autofree char *sum = file_of(precompiled, "header.h.gch.sum");
-    if (!headers || !write_file(sum, g_checksum_get_string(code)))
+    g_autoptr(Findings) findings =
+        size >= LEAST_BYTES ? trial_judge(output, key_of(precompiled)) : NULL;
+    if (!findings)
         return g_strdup("");
-    g_autofree char *list = strings_join(headers, "\n");
-    g_auto(GStrv) paths = g_strsplit(list, "\n", -1);
-    g_autofree char *stamp = stamp_of(paths);
-    return g_strdup_printf("%zu\n%s\n%s", size, stamp, list);
+    g_autofree char *sum_path = file_of(precompiled, "header.h.gch.sum");
+    g_autofree char *stamp_path = file_of(precompiled, "stamp");
+    g_autofree char *stamp = stamp_make(findings, precompiled->compile->flags);
+    g_autofree char *list = strings_join(findings->headers, "\n");
+    return write_file(sum_path, g_checksum_get_string(findings->code)) &&
+                   write_file(stamp_path, stamp)
+               ? g_strdup_printf("%zu\n%s", size, list)
+               : g_strdup("");
 }
 
 /* The preamble's size; 0 if it must not be precompiled. */
@@ -192,11 +181,12 @@ static Precompiled *choose(const Precompiled *blank, const GPtrArray *preambles,
     return g_steal_pointer(&best);
 }
 
-/* FALSE if that fails, or the build has changed one of the headers since the trial. */
+/* FALSE if that fails, or the trial is stale. */
 static gboolean make_ready(const Precompiled *precompiled)
 {
-    g_autofree char *stamp = stamp_of(precompiled->trial + HEADER_LINES);
-    if (!g_str_equal(stamp, precompiled->trial[STAMP_LINE]))
+    g_autofree char *stamp_path = file_of(precompiled, "stamp");
+    g_autofree char *stamp = NULL;
+    if (!g_file_get_contents(stamp_path, &stamp, NULL, NULL) || !stamp_is_current(stamp))
         return FALSE;
     int fd = lock(precompiled);
     g_autofree char *path = file_of(precompiled, "header.h.gch");
@@ -255,8 +245,10 @@ gboolean precompiled_add_dependencies(const Precompiled *precompiled, const char
     while (end && end > rules && end[-1] == '\\')
         end = strchr(end + 1, '\n');
     g_autofree char *list = g_strjoinv(" \\\n ", precompiled->trial + HEADER_LINES);
+    /* As with -MP: make goes on when one of the headers is deleted. */
     g_autofree char *more =
-        end ? g_strdup_printf("%.*s \\\n %s%s", (int)(end - rules), rules, list, end) : NULL;
+        end ? g_strdup_printf("%.*s \\\n %s%s%s:\n", (int)(end - rules), rules, list, end, list)
+            : NULL;
     return more && write_file(path, more);
 }
 

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A line marker: # 12 "stdio.h" 1 3. The flag 1 enters a file, and 3 marks a system header. */
+/* A line marker: # 12 "stdio.h" 1 3. The flag 1 enters a file. */
 static gboolean take_marker(Preprocessed *text, char *line)
 {
     char *start = g_str_has_prefix(line, "# ") ? strchr(line, '"') : NULL;
@@ -16,7 +16,6 @@ static gboolean take_marker(Preprocessed *text, char *line)
     *end = '\0';
     text->file = start + 1;
     text->number = strtol(line + 1, NULL, 10) - 1;
-    text->is_system = strchr(end + 1, '3') != NULL;
     if (text->headers && strchr(end + 1, '1') && *text->file != '<')
         strings_add_once(text->headers, text->file);
     return TRUE;
@@ -34,7 +33,7 @@ gboolean preprocessed_next(Preprocessed *text)
 }
 
 /* The preprocessor alone expands no macro in most pragmas. Before GCC 14, it also misses the macros
- * that `#pragma GCC target` defines. GCC's own headers allow for that. */
+ * that `#pragma GCC target` defines. GCC's own headers are the same in every flavour. */
 gboolean preprocessed_misleads(const Preprocessed *text)
 {
     static const char *const plain[] = {"GCC diagnostic *",
@@ -45,7 +44,9 @@ gboolean preprocessed_misleads(const Preprocessed *text)
                                         "omp *",
                                         "pack*",
                                         NULL};
+    static const char *const of_gcc[] = {"/*/lib*/gcc/*", NULL};
     if (!g_str_has_prefix(text->line, "#pragma "))
-        return strstr(text->line, "__builtin_FILE") != NULL;
-    return !text->is_system && !word_matches(text->line + strlen("#pragma "), plain);
+        return strstr(text->line, "__builtin_FILE") || strstr(text->line, ".incbin");
+    return !word_matches(text->file, of_gcc) &&
+           !word_matches(text->line + strlen("#pragma "), plain);
 }

@@ -8,13 +8,12 @@ typedef struct {
     const char *line; /* never empty, and never a line marker */
     const char *file; /* that the line is from */
     long number;
-    gboolean is_system;
     GPtrArray *headers; /* gets each file that is entered; may be NULL */
 } Preprocessed;
 
 /* FALSE at the end. */
 gboolean preprocessed_next(Preprocessed *text);
 
-/* Whether the line could mean something else when it is compiled from the source, or in another
- * flavour. The preprocessed text then does not tell what the object will be. */
+/* Whether the object depends on more than the line shows. Two compiles with the same preprocessed
+ * text could then give different objects. */
 gboolean preprocessed_misleads(const Preprocessed *text);

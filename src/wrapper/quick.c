@@ -8,8 +8,8 @@
 #include <stdio.h>
 #include <string.h>
 
-/* ccache then compiles the text that it has preprocessed, and the headers are read only once. */
-#define ONCE_VARIABLE "CCACHE_NOCPP2"
+/* Tells the cover that ccache runs it for a C file. */
+#define CHECK_VARIABLE "HPCPKG_CHECK_PREPROCESSED"
 
 /* Through a link, all flavours have the same paths. __FILE__ still names the real folder. */
 static GPtrArray *hide_flavour(const GPtrArray *words, const char *flavour)
@@ -38,9 +38,9 @@ static gboolean run_ccache(const char *ccache, const Program *compiler, const GP
     g_autofree char *check = g_strconcat("string:", compiler->name, NULL);
     g_setenv("CCACHE_COMPILERCHECK", check, TRUE);
     if (is_gcc_for_c)
-        g_setenv(ONCE_VARIABLE, "1", TRUE);
+        g_setenv(CHECK_VARIABLE, "1", TRUE);
     gboolean is_done = program_run(&(Program){path, path}, command, NULL, messages);
-    g_unsetenv(ONCE_VARIABLE);
+    g_unsetenv(CHECK_VARIABLE);
     return is_done;
 }
 
@@ -87,15 +87,28 @@ gboolean quick_compile(const Program *compiler, const GPtrArray *words, Shortcut
     return is_done;
 }
 
-gboolean quick_is_misled(const GPtrArray *words)
+gboolean quick_is_for_ccache(const GPtrArray *words)
 {
-    FOR_EACH (const char, word, is_set(ONCE_VARIABLE) ? words : NULL) {
-        g_autofree char *all = NULL;
-        if (!g_str_has_suffix(word, ".i") || !g_file_get_contents(word, &all, NULL, NULL))
-            continue;
-        for (Preprocessed text = {.rest = all}; preprocessed_next(&text);)
-            if (preprocessed_misleads(&text))
-                return TRUE;
-    }
-    return FALSE;
+    return is_set(CHECK_VARIABLE) && strings_contain(words, "-E");
+}
+
+gboolean quick_preprocess(const Program *compiler, const GPtrArray *words)
+{
+    g_autofree char *printed = NULL;
+    g_autofree char *messages = NULL;
+    if (!program_run(compiler, words, &printed, &messages))
+        return FALSE;
+    fputs(printed, stdout);
+    fputs(messages, stderr);
+    /* Some versions of ccache name a file for the text. */
+    g_autofree char *written = NULL;
+    FOR_EACH (const char, word, words)
+        if (g_str_equal(word, "-o") && !written &&
+            !g_file_get_contents(list_item(words, word_index + 1), &written, NULL, NULL))
+            return FALSE;
+    for (Preprocessed text = {.rest = written ? written : printed, .file = ""};
+         preprocessed_next(&text);)
+        if (preprocessed_misleads(&text))
+            return FALSE;
+    return fflush(stdout) == 0;
 }

@@ -11,6 +11,8 @@ typedef struct {
  * the plain way, as it is after any error. */
 gboolean quick_compile(const Program *compiler, const GPtrArray *words, Shortcuts shortcuts);
 
-/* Whether ccache is about to compile preprocessed text that could give another object than the
- * source. That compile must fail, so that ccache keeps nothing. */
-gboolean quick_is_misled(const GPtrArray *words);
+/* Whether this is the preprocessor's run for ccache, which quick_preprocess must do. */
+gboolean quick_is_for_ccache(const GPtrArray *words);
+
+/* Fails if the text would mislead ccache, which then compiles the source and keeps nothing. */
+gboolean quick_preprocess(const Program *compiler, const GPtrArray *words);

@@ -76,11 +76,20 @@ check() {
     check 7
 }
 
+@test "a new header that #include finds first is read" {
+    PREAMBLE=$'#include <stdlib.h>\n#include <big.h>' many <<<'compile_all -Ifirst
+        mkdir first; echo "#define BIG_H
+        #define VALUE 2
+        #define big_file() 0" >first/stdlib.h; compile 8 -Ifirst'
+    check 7
+}
+
 @test "the file of dependencies names the precompiled headers" {
     many <<<'compile_all -MD -MP -MF last.d -MT last.o
         printf "include last.d\nlast.o:\n\techo remade >remade\n" >rules
         touch last.o; make -f rules last.o; [ ! -e remade ]
-        make -f rules -W include/value.h last.o; [ -e remade ]'
+        make -f rules -W include/value.h last.o; [ -e remade ]
+        rm include/value.h; make -f rules last.o'
     check 7
 }
 
@@ -101,6 +110,7 @@ END
     mkdir -p trees/many/include
     for header in 'static int counted[] = {__COUNTER__};' $'#ifdef SEEN\n#define TWICE\n#endif\n#define SEEN' \
         $'#pragma once\n#pragma pack(1)' $'#pragma once\n#pragma GCC visibility push(hidden)' \
+        $'#pragma once\n#pragma GCC diagnostic error "-Wshadow"' $'#pragma once\nasm(".incbin \\"script\\"");' \
         $'#pragma once\nconst char *base = __BASE_FILE__;' \
         $'#pragma once\nstatic inline __attribute__((optimize("O0"))) void slow(void) {}' \
         $'#pragma once\nregister long kept asm("'"$register"'");'; do

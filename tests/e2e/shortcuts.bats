@@ -46,9 +46,8 @@ same_as_plain() {
 @test "a build takes every shortcut, and gives the plain build's bytes" {
     build ladder --no-ccache
     run -0 log
-    # The library of rungs is made ahead. That of rails is left to libtool and the plain make.
+    # Both files of rungs are compiled ahead. That of rails is left to libtool and the plain make.
     same "$(grep -o '[a-z]*\.c -fPIC' <<<"${output%%Making all in*}" | sort)" {count,label}".c -fPIC"
-    [[ ${output%%Making all in*} == *"libtool: link: "*librungs.a* && ${output%%Making all in*} != *libladder* ]]
     grep '^libtool: compile: .*WIDTH=40.* -fPIC -DPIC -o .libs/' <<<"$output"
     same_as_plain cpu
     run -0 cat "$(result ladder-cpu plain)/logs/ladder.log"
