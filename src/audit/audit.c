@@ -163,7 +163,7 @@ static const Rule rules[] = {
      "configure often only warns when it leaves a feature out: search that log for it.",
      .check_stack = find_missing_files},
     {"The GPU that was asked for is in no package",
-     "Give a recipe the flags for it under 'when', or build with --gpu none.",
+     "Add the GPU's flags to a recipe, under 'when', or build with --gpu none.",
      .check_stack = find_unused_sdks},
     {"Kernels for a GPU architecture are missing",
      "Give the compiler {{gpu-flags.KIND}} in the recipe, or leave the architecture out of "
@@ -182,11 +182,11 @@ static const Rule rules[] = {
     {"A file cannot go into a package", "List it under 'remove' in the recipe.",
      .check_file = check_packable},
     {"A file is too large for the target's package manager",
-     "It installs none of 4 GiB or more. List it under 'remove' in the recipe.",
+     "It cannot install a file of 4 GiB or more. List it under 'remove' in the recipe.",
      .check_file = check_size},
     {"A file outside a -gpu package needs a GPU library",
-     "It would not load on a node without a GPU. A plug-in is listed under 'split: gpu'. A main "
-     "library that needs the SDK's runtime, but no driver, is listed under 'links-gpu'.",
+     "It would not load on a node without a GPU. List a plug-in under 'split: gpu'. List a main "
+     "library under 'links-gpu', if it needs the SDK's runtime but no driver.",
      .check_file = check_gpu_use},
     {"A file needs a library of the SDK that its recipe does not name",
      "The nodes would not get that library. Add it to the recipe's 'needs'.",
@@ -196,8 +196,8 @@ static const Rule rules[] = {
      "the distro loads it, build without that library, or give it a recipe too.",
      .check_stack = find_rival_libraries},
     {"A library is neither on a run path nor in the target's ABI table",
-     "Add the recipe that has it to 'uses'; for one that the nodes have, add it under 'abi' in "
-     "the distro's file, or its folder to the site's 'mounts'.",
+     "Add the library's recipe to 'uses'. If the nodes have the library, add it under 'abi' in the "
+     "distro's file, or add its folder to the site's 'mounts'.",
      .check_file = check_libraries_found},
     {"A symbol version is newer than the target has",
      "Build against the target's own libraries (--root native), or older ones ('portable' in the "
@@ -215,9 +215,9 @@ static const Rule rules[] = {
      "nothing uses the path, list the file under 'build-records'.",
      .check_file = check_compiled_paths},
     {"A program's interpreter would be missing on the nodes",
-     "Add its recipe to 'uses', or its package to 'runtime-requires'; a package with another name "
-     "than the program goes under 'interpreters' in the distro's file. Fix a wrong #! line with a "
-     "patch. List an example under 'split: doc'.",
+     "Add the interpreter's recipe to 'uses', or its package to 'runtime-requires'. If the package "
+     "is not named after the program, add it under 'interpreters' in the distro's file. Fix a "
+     "wrong #! line with a patch. List an example under 'split: doc'.",
      .check_file = check_interpreter},
     {"A file names a compiler wrapper of the build",
      "The nodes have no such program. Make the build record $CC and not what it finds on PATH, or "

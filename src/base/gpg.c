@@ -8,7 +8,7 @@ gboolean gpg_require(GError **error)
     gpgme_check_version(NULL);
     return !gpgme_engine_check_version(GPGME_PROTOCOL_OpenPGP) ||
            fail(error, ERROR_INPUT,
-                "gpg is not installed, and it checks and makes the repositories' signatures\n%s",
+                "gpg is not installed; hpcpkg needs it to check and make signatures\n%s",
                 shipped_install_advice("gnupg2 (on Debian and Ubuntu: gpg)"));
 }
 

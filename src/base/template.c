@@ -110,8 +110,8 @@ static gboolean check_extent(const Renderer *renderer, GError **error)
     return (renderer->tags <= MOST_TAGS &&
             renderer->out->len + renderer->passed_over <= MOST_BYTES) ||
            fail(error, ERROR_INPUT,
-                "%s: the template expands to more than %d MiB or %d tags\nLook for a list's "
-                "section inside another.",
+                "%s: the template expands to more than %d MiB or %d tags\nLook for a loop over a "
+                "list inside another loop.",
                 renderer->where, MOST_BYTES >> 20, MOST_TAGS);
 }
 

@@ -56,7 +56,8 @@ static gboolean fail_excess(const char *where, const char *how, int limit, const
                             GError **error)
 {
     return fail(error, ERROR_INPUT,
-                "%s: %s %d %s\nNo file of hpcpkg's needs that: check that it is the right one.",
+                "%s: %s %d %s\nThat is far more than hpcpkg's files need. Check that this is the "
+                "right file.",
                 where, how, limit, unit);
 }
 

@@ -27,13 +27,12 @@ static void add_download(const Component *component, const Source *source, GPtrA
                              ? arena_printf(arena, "--source %s=PATH, or ", component->name)
                              : "";
     Download *download = arena_new0(arena, Download);
-    *download =
-        (Download){.url = source->url,
-                   .checksum = source->sha256,
-                   .unreachable = ERROR_SOURCE_UNREACHABLE,
-                   .advice = arena_printf(
-                       arena, "A copy of %s from elsewhere is used with %s--source-dir DIR.",
-                       source->file_name, option)};
+    *download = (Download){
+        .url = source->url,
+        .checksum = source->sha256,
+        .unreachable = ERROR_SOURCE_UNREACHABLE,
+        .advice = arena_printf(arena, "To use your own copy of %s, give %s--source-dir DIR.",
+                               source->file_name, option)};
     g_ptr_array_add(downloads, download);
 }
 

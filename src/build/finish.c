@@ -160,9 +160,10 @@ static gboolean add_licenses(const Finishing *finishing, GError **error)
             chmod(to, 0644);
         }
         if (!is_found && unit->license_files->len)
-            return fail(error, ERROR_INPUT,
-                        "%s's source has no licence file %s\nMend 'license-files' in its recipe.",
-                        unit->name, pattern);
+            return fail(
+                error, ERROR_INPUT,
+                "%s's source has no licence file %s\nCorrect 'license-files' in its recipe.",
+                unit->name, pattern);
     }
     return TRUE;
 }

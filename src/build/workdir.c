@@ -48,10 +48,9 @@ char *workdir_scratch(const char *top, const char *cache, GError **error)
                          "cannot make the folder %s: %s\nChoose another with --scratch.", folder,
                          g_strerror(errno));
     if (!S_ISDIR(status.st_mode) || status.st_uid != getuid() || (status.st_mode & 022))
-        return fail_null(error, ERROR_INPUT,
-                         "%s is not a folder of yours alone\nRemove it, or choose another "
-                         "--scratch.",
-                         folder);
+        return fail_null(
+            error, ERROR_INPUT,
+            "%s is not a private folder of yours\nRemove it, or choose another --scratch.", folder);
     if (file_system.f_flag & ST_NOEXEC)
         return fail_null(error, ERROR_INPUT,
                          "%s is mounted noexec, and builds run programs there\nChoose another "
@@ -151,7 +150,7 @@ void workdir_keep(Workdir *workdir, GError **error)
     workdir->is_kept = TRUE;
     error_advise(error, "Log: %s", workdir->log);
     if (sandbox_save(workdir->sandbox, record, NULL))
-        error_advise(error, "To look around in that step: hpcpkg shell");
+        error_advise(error, "To open a shell in that step: hpcpkg shell");
 }
 
 gboolean workdir_run(Workdir *workdir, const char *phase, const Process *process, GError **error)

@@ -212,7 +212,8 @@ GPtrArray *bundle_read_locks(Arena *arena, const char *folder, GError **error)
     }
     if (locks->len == 0)
         return fail_null(error, ERROR_INPUT,
-                         "%s is no bundle for %s: it has no such lock in " BUNDLE_LOCKS "/\nMake "
+                         "%s is not a bundle for %s: it has no such lock in " BUNDLE_LOCKS
+                         "/\nMake "
                          "one on a connected host of that architecture: hpcpkg fetch --to DIR",
                          folder, host_architecture());
     return locks;

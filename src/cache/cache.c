@@ -254,7 +254,8 @@ static gboolean complete(const CacheSlot *slot, const GPtrArray *donors, CacheFi
     g_autofree char *path = cache_path(slot->cache, slot->kind, slot->key);
     if (cache_inspect(slot) == ENTRY_NEWER)
         return fail(error, ERROR_INPUT,
-                    "%s was written by a newer hpcpkg\nUse that one, or another --cache.", path);
+                    "%s was written by a newer hpcpkg\nUse the newer hpcpkg, or another --cache.",
+                    path);
     event_emit(EVENT_STARTED, slot->step, NULL);
     return event_finish(slot->step, make_entry(slot, path, donors, fill, data, error));
 }

@@ -164,8 +164,8 @@ Fd hold_exclude(const char *home, const char *kind, const char *name, GError **e
             continue;
         if (!is_conflict(errno)) {
             error_set_errno(error, "cannot lock %s", path);
-            error_advise(error, "Without locks, what is in use cannot be told. Remove the cache's "
-                                "folder while no hpcpkg runs.");
+            error_advise(error, "Without locks, hpcpkg cannot tell what is in use. Remove the "
+                                "cache's folder while no hpcpkg runs.");
         }
         close(fd);
         return -1;

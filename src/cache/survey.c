@@ -215,7 +215,7 @@ static gboolean passes_over_newer(const char *name, const char *path)
 {
     gboolean is_newer = cache_is_newer_format(name);
     if (is_newer)
-        event_note("%s was written by a newer hpcpkg, and is left for that one to clean", path);
+        event_note("%s was written by a newer hpcpkg, and only that version can clean it", path);
     return is_newer;
 }
 
@@ -228,9 +228,9 @@ static gboolean is_abandoned_probe(const char *name, const char *path)
 Survey *survey_cache(Arena *arena, const char *cache, GError **error)
 {
     if (path_exists(cache) && !path_is_folder(cache))
-        return fail_null(error, ERROR_INPUT,
-                         "the cache %s is not a folder\nGive --cache the one that the builds use.",
-                         cache);
+        return fail_null(
+            error, ERROR_INPUT,
+            "the cache %s is not a folder\nGive --cache the folder that the builds use.", cache);
     if (!check_readable(cache, error))
         return NULL;
     Survey *survey = arena_new0(arena, Survey);

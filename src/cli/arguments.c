@@ -96,8 +96,8 @@ static gboolean show_help(const char *spelling G_GNUC_UNUSED, const char *value 
         print_result("  %-3s --%-*s %s\n", letter, USAGE_COLUMNS, usage, option->help);
     }
     print_result(
-        "\nEach can also be set as HPCPKG_NAME in the environment, or as 'name: value' in\n"
-        "./hpcpkg.yaml, ~/.config/hpcpkg/config.yaml or /etc/hpcpkg/config.yaml.\n");
+        "\nEach option can also be set as HPCPKG_NAME in the environment, or as 'name: value' "
+        "in\n./hpcpkg.yaml, ~/.config/hpcpkg/config.yaml or /etc/hpcpkg/config.yaml.\n");
     exit(EXIT_SUCCESS);
 }
 

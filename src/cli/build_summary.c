@@ -114,7 +114,7 @@ static void print_sdk_advice(Json *report)
     if (*names)
         print_result("Nodes without a GPU need it too, but no driver, for: %s.\n", names);
     else if (json_length(json_get(report, "sdks")))
-        print_result("Nodes without a GPU can do without those and %s.\n",
+        print_result("Nodes without a GPU need neither those packages nor %s.\n",
                      json_get_text(json_get(report, "use"), "package"));
 }
 
@@ -131,8 +131,8 @@ static void print_critical_path(Json *path)
     g_autofree char *whole = format_duration(seconds);
     g_autofree char *serial =
         format_duration(json_object_get_double(json_get(path, "serial-seconds")));
-    print_result("\nCritical path, %s: %s\nNo number of cores brings it under %s.\n", whole, chain,
-                 serial);
+    print_result("\nCritical path, %s: %s\nMore cores cannot make this build shorter than %s.\n",
+                 whole, chain, serial);
 }
 
 static void print_install(const char *folder, Json *use)

@@ -111,7 +111,7 @@ static void print_advice(gint64 size, const TrimLimits *limits)
 {
     gboolean has_limit = limits->most_age != NO_LIMIT || limits->most_size != NO_LIMIT;
     if (limits->removes_all || (limits->most_size != NO_LIMIT && size > limits->most_size))
-        print_result("A running hpcpkg uses that; clean again when it has ended.\n");
+        print_result("A running hpcpkg uses the rest. Clean again when it has ended.\n");
     else if (!has_limit)
         print_result("To trim it, add --older-than 30d, --max-size 20G or --all.\n");
 }

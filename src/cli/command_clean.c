@@ -65,8 +65,8 @@ static gboolean read_limits(const Invocation *invocation, TrimLimits *limits, GE
     const GPtrArray *flags = invocation->flags;
     if (list_find(flags, "all") && (list_find(flags, age.option) || list_find(flags, size.option)))
         return fail(error, ERROR_INPUT,
-                    "--all leaves nothing for --older-than or --max-size to choose\nGive either "
-                    "--all or the limits.");
+                    "--all cannot be combined with --older-than or --max-size\nGive either --all "
+                    "or the limits.");
     *limits = (TrimLimits){.most_age = NO_LIMIT,
                            .most_size = NO_LIMIT,
                            .removes_all = settings_switch(settings, "all") &&

@@ -35,8 +35,8 @@ static gboolean open_side(const Invocation *invocation, const char *operand, Sid
                     "'diff' has nothing to compare with\nGive two builds, or add --repo DIR|URL.");
     if (!is_repo && (!has_repo || path_exists(operand) || !text_matches(operand, BUILD_PATTERN)))
         return fail(error, ERROR_INPUT,
-                    "%s is no result folder and no repository: %s\nGive one of those, or with "
-                    "--repo a published build: [DISTRO/[ARCH/]]NAME[@RELEASE], or @RELEASE.",
+                    "%s is neither a result folder nor a repository: %s\nGive one of those, or "
+                    "with --repo a published build: [DISTRO/[ARCH/]]NAME[@RELEASE], or @RELEASE.",
                     operand,
                     path_exists(operand) ? "it has no " REPORT_FILE " and no " LEDGER_FILE
                                          : "it is not there");

@@ -25,7 +25,8 @@ static GPtrArray *files_to_check(const Invocation *invocation, GError **error)
             strings_add(paths, place, NULL);
         if (paths->len == before)
             return fail_null(error, ERROR_INPUT,
-                             "%s holds no recipe, stack, site or distro\nTheir names end in .yaml.",
+                             "%s contains no recipe, stack, site or distro\nThe names of such "
+                             "files end in .yaml.",
                              place);
     }
     return paths;

@@ -14,8 +14,8 @@ static void print_summary(const DraftRequest *request, Json *found)
     print_result("%s %s builds with %s.\n\nWrote %s and %s.\n", request->name,
                  json_get_text(found, "version"), json_get_text(found, "system"),
                  json_get_text(found, "recipe"), json_get_text(found, "stack"));
-    print_result("Look at its summary, license and expect. Then:\n  hpcpkg lint %s\n"
-                 "  hpcpkg build --specs %s --stack %s\n",
+    print_result("Check 'summary', 'license' and 'expect' in the recipe. Then:\n  hpcpkg lint %s\n "
+                 " hpcpkg build --specs %s --stack %s\n",
                  folder, folder, request->name);
 }
 

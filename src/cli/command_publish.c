@@ -21,8 +21,8 @@ static gboolean refuse_verdict(const char *folder, Json *verdict, GError **error
             strings_add_once(names, json_get_text(check, "name"));
     g_autofree char *text = strings_join(names, ", ");
     return fail(error, ERROR_REFUSED,
-                "%s has failed its verify: %s\nNothing was published. See the logs in "
-                "%s/" VERIFY_FOLDER ".",
+                "%s has failed verify: %s\nNothing was published. See the logs in %s/" VERIFY_FOLDER
+                ".",
                 folder, text, json_get_text(verdict, "folder"));
 }
 
@@ -82,7 +82,7 @@ static gboolean upload_packages(const Invocation *invocation, const PublishOptio
     for (size_t i = 0; i < G_N_ELEMENTS(idle); i++)
         if (list_find(invocation->flags, idle[i]))
             return fail(error, ERROR_INPUT,
-                        "--%s does nothing with --packages-only: the server keeps that "
+                        "--%s does nothing with --packages-only: the server manages that "
                         "repository\nLeave it out.",
                         idle[i]);
     g_autoptr(Json) outcome = publish_packages_only(
@@ -114,8 +114,8 @@ static gboolean publish(const Invocation *invocation, GError **error)
         return upload_packages(invocation, options, error);
     if (list_find(invocation->flags, "server"))
         return fail(error, ERROR_INPUT,
-                    "--server is for --packages-only\nAdd that, or leave this out for a generic "
-                    "repository.");
+                    "--server is for --packages-only\nAdd --packages-only. For a generic "
+                    "repository, leave --server out.");
     const Publication *publication = publish_results(options, invocation->operands, error);
     return publication &&
            repo_print_change(publication, settings_switch(invocation->settings, "json"), error);

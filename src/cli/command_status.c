@@ -33,7 +33,7 @@ int command_status(const Invocation *invocation, GError **error)
     gboolean waits = list_find(invocation->flags, "wait") != NULL;
     if (jobs && jobs->len == 0) {
         error_set(error, ERROR_INPUT,
-                  "there are no jobs in %s\nGive the --out of a build of several cells.", out);
+                  "there are no jobs in %s\nGive the --out folder of a matrix build.", out);
         return EXIT_BAD_INPUT;
     }
     if (!jobs || (cancels && !cancel(&store, jobs, error)) ||

@@ -75,5 +75,5 @@ void summary_show_jobs(const Invocation *invocation, const JobStore *store, cons
         print_result("\nTo follow them: hpcpkg status --wait%s%s\n", is_usual ? "" : " --out ",
                      is_usual ? "" : quoted);
     else if (has_missing)
-        print_result("\nThe same 'hpcpkg build' does only what is missing.\n");
+        print_result("\nRun the same 'hpcpkg build' again to build only what is missing.\n");
 }

@@ -19,9 +19,9 @@
 
 static const Command commands[] = {
     {"build", FOR_BUILD, "[COMPONENT...]",
-     "Build a stack, or a part of it, into packages with modules", command_build},
+     "Build a stack, or some of its components, into packages", command_build},
     {"status", FOR_STATUS, NULL, "Show, follow or cancel the builds of a matrix", command_status},
-    {"verify", FOR_VERIFY, "RESULT...", "Install a build in a clean root, and run it",
+    {"verify", FOR_VERIFY, "RESULT...", "Install a build in a clean system, and test it",
      command_verify},
     {"publish", FOR_PUBLISH, "RESULT...", "Add builds to a signed yum and apt repository",
      command_publish},
@@ -35,15 +35,15 @@ static const Command commands[] = {
     {"lint", FOR_LINT, "[PATH...]", "Check recipes, stacks, sites and distro files", command_lint},
     {"deps", FOR_DEPS, "[COMPONENT...]", "Show the distro's packages that a build needs",
      command_deps},
-    {"fetch", FOR_FETCH, "[COMPONENT...]", "Gather all that a build needs, for a closed network",
+    {"fetch", FOR_FETCH, "[COMPONENT...]", "Download all that a build needs, for a closed network",
      command_fetch},
     {"doctor", FOR_DOCTOR, "[COMPONENT...]", "Check that this host can build", command_doctor},
-    {"site", FOR_SITE, NULL, "Show which site this is, and its launcher", command_site},
-    {"list", FOR_LIST, "distros|stacks|specs|sites|compilers", "Show what can be chosen",
-     command_list},
+    {"site", FOR_SITE, NULL, "Show which site applies, and how it submits jobs", command_site},
+    {"list", FOR_LIST, "distros|stacks|specs|sites|compilers",
+     "List the distros, stacks, recipes, sites or compilers", command_list},
     {"shell", FOR_SHELL, "[-- COMMAND...]", "Open a shell where the last step failed",
      command_shell},
-    {"clean", FOR_CLEAN, NULL, "Show what the cache holds, and trim it", command_clean},
+    {"clean", FOR_CLEAN, NULL, "Show the size of the cache, and remove old entries", command_clean},
     {0},
 };
 

@@ -78,8 +78,8 @@ static void print_next_steps(const Publication *publication, Json *overview)
     }
     if (!publication->ledger->base_url && !store_is_remote(publication->store->location) &&
         publication->added->len)
-        print_result("\nThat is for nodes that mount this folder. For a web server, add --base-url "
-                     "URL.\n");
+        print_result("\nThese commands are for nodes that mount this folder. For a web server, add "
+                     "--base-url URL.\n");
 }
 
 gboolean repo_print_change(const Publication *publication, gboolean is_json, GError **error)
@@ -105,8 +105,8 @@ gboolean repo_print_change(const Publication *publication, gboolean is_json, GEr
         return TRUE;
     if (publication->removed->len && options->grace)
         print_result(
-            "The files stay for %d minutes, for nodes in the middle of an update, and go "
-            "with a later change.\nTo remove them now: hpcpkg repo remove --grace 0 --repo %s\n",
+            "The files stay for %d minutes, for nodes in the middle of an update, and a later "
+            "publish removes them.\nTo remove them now: hpcpkg repo remove --grace 0 --repo %s\n",
             (int)(options->grace / MINUTE), publication->store->location);
     print_key(document);
     print_next_steps(publication, document);

@@ -29,8 +29,8 @@ static Json *read_contents(Arena *arena, const char *path, const char *what, GEr
 {
     Json *contents = read_json(arena, path, what, error);
     if (json_object_get_int64(json_get(contents, "format")) > CONTENTS_FORMAT)
-        return fail_null(error, ERROR_INPUT, "%s was written by a newer hpcpkg\nUse that one.",
-                         what);
+        return fail_null(error, ERROR_INPUT,
+                         "%s was written by a newer hpcpkg\nUse the newer hpcpkg.", what);
     if (contents && !json_object_is_type(json_get(contents, "components"), json_type_object))
         return fail_null(error, ERROR_INPUT,
                          "%s is damaged: it has no components\nRun that build again.", what);

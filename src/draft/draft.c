@@ -39,8 +39,8 @@ static void note_if_inside(const char *sources, const char *recipes)
     g_autofree char *here = path_absolute(".");
     g_autofree char *to = path_absolute(recipes);
     if (path_below(here, sources) || path_below(to, sources))
-        event_note("all in %s counts as sources: keep the recipes and --out outside it, or every "
-                   "build starts anew",
+        event_note("every file in %s counts as a source: keep the recipes and --out outside it, or "
+                   "every build compiles it again",
                    sources);
 }
 
@@ -146,8 +146,8 @@ Json *draft_recipe(const DraftRequest *request, GError **error)
         return NULL;
     if (!version)
         return fail_null(error, ERROR_INPUT,
-                         "the name of %s tells no version\nAdd --set %s=VERSION.", request->source,
-                         request->name);
+                         "the name of %s contains no version\nAdd --set %s=VERSION.",
+                         request->source, request->name);
     const char *recipe_text = catalog_render(catalog, "recipe.yaml", values, escape_yaml, error);
     const char *stack_text =
         recipe_text ? catalog_render(catalog, "stack.yaml", values, escape_yaml, error) : NULL;

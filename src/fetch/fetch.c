@@ -23,7 +23,7 @@ Download repo_download(Arena *arena, const Repo *repo, const char *path, const c
         .url = is_url ? arena_copy(arena, path) : url_below(arena, repo->url, path),
         .checksum = checksum,
         .unreachable = ERROR_MIRROR_UNREACHABLE,
-        .advice = arena_printf(arena, "Another mirror is named with --mirror %s=URL.", repo->name),
+        .advice = arena_printf(arena, "To use another mirror, add --mirror %s=URL.", repo->name),
         .repo = repo,
         .name = is_url ? NULL : arena_copy(arena, path)};
 }

@@ -99,8 +99,8 @@ static gboolean read_credentials(Arena *arena, Login *login, GError **error)
     login->password = arena_take(arena, text_capture(text, "^\\h*password\\h*=\\h*(.*\\S)"));
     return (login->user && login->password) ||
            fail(error, ERROR_INPUT,
-                "%s holds no login\nLike zypper's, it must have the lines username=NAME and "
-                "password=PASSWORD.",
+                "%s contains no login\nLike zypper's credentials file, it must have the lines "
+                "username=NAME and password=PASSWORD.",
                 login->credentials);
 }
 

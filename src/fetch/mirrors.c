@@ -66,7 +66,7 @@ static gboolean read_metalink(ListReader *reader, const char *text, GError **err
     g_autoptr(GMarkupParseContext) context = g_markup_parse_context_new(&parser, 0, reader, NULL);
     return (g_markup_parse_context_parse(context, text, -1, NULL) &&
             g_markup_parse_context_end_parse(context, NULL) && reader->sums->len) ||
-           fail(error, ERROR_STEP, "it is no metalink with a SHA-256 or SHA-512 of repomd.xml");
+           fail(error, ERROR_STEP, "it is not a metalink with a SHA-256 or SHA-512 of repomd.xml");
 }
 
 static gboolean read_mirrorlist(ListReader *reader, const char *text, GError **error)
@@ -132,7 +132,7 @@ Mirrors *mirrors_of(const Fetcher *fetcher, const Repo *repo)
     g_datalist_set_data(&lists, url ? url : "", mirrors);
     g_autoptr(GError) cause = NULL;
     if (url && !fetch_list(fetcher, repo, url, mirrors, &cause) && cause->code != ERROR_INTERRUPTED)
-        event_note("the repository %s's list of mirrors is of no use, so %s is asked: %.*s",
+        event_note("the repository %s's list of mirrors cannot be used, so hpcpkg asks %s: %.*s",
                    repo->name, repo->url, (int)strcspn(cause->message, "\n"), cause->message);
     return mirrors;
 }

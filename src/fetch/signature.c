@@ -27,11 +27,10 @@ static gboolean import_keys(gpgme_ctx_t context, const char *path, GError **erro
         return FALSE;
     gpgme_import_result_t result =
         gpgme_op_import(context, file) ? NULL : gpgme_op_import_result(context);
-    return (result && result->imports) ||
-           fail(error, ERROR_INPUT,
-                "%s holds no OpenPGP key that this host's gpg takes\nSee what it is with: gpg "
-                "--show-keys %s",
-                path, path);
+    return (result && result->imports) || fail(error, ERROR_INPUT,
+                                               "%s contains no OpenPGP key that this host's gpg "
+                                               "takes\nSee what it is with: gpg --show-keys %s",
+                                               path, path);
 }
 
 static gpgme_ctx_t keyring_new(const GPtrArray *keys, const char *home, GError **error)
@@ -57,8 +56,8 @@ static char *describe(gpgme_signature_t signature)
     case GPG_ERR_NO_PUBKEY:
         return g_strdup_printf("none of the pinned keys signed it, but %s", key);
     case GPG_ERR_KEY_EXPIRED:
-        return g_strdup_printf("the pinned key %s has expired\nOwners prolong their keys: put "
-                               "today's copy of it into deps/keys/ of a --specs folder.",
+        return g_strdup_printf("the pinned key %s has expired\nGet the owner's current copy of the "
+                               "key, and put it into deps/keys/ of a --specs folder.",
                                key);
     case GPG_ERR_CERT_REVOKED:
         return g_strdup_printf("its owner has revoked the pinned key %s", key);
@@ -186,7 +185,7 @@ char *signature_pick_key(const char *path, const char *fingerprint, const char *
     if (gpgme_data_new_from_file(&file, path, 1) || gpgme_op_import(context, file) ||
         gpgme_get_key(context, fingerprint, &key, 0) || !text_is(key->subkeys->fpr, fingerprint))
         return fail_null(error, ERROR_STEP,
-                         "%s does not hold the pinned key %s\nCheck the mirror. If the key has "
+                         "%s does not contain the pinned key %s\nCheck the mirror. If the key has "
                          "been replaced, confirm the new one with its owner and change "
                          "'key-fingerprint' in the distro's file.",
                          what, fingerprint);

@@ -53,8 +53,8 @@ static gboolean check_limits(const Extraction *extraction, gint64 more_bytes, GE
                                  ? text_size(limits->bytes)
                                  : g_strdup_printf("%" G_GINT64_FORMAT " files", limits->entries);
     return fail(error, ERROR_STEP,
-                "cannot unpack %s: it holds more than %s\nCheck that it is the right archive. If "
-                "so, unpack it yourself and give the folder.",
+                "cannot unpack %s: it contains more than %s\nCheck that it is the right archive. "
+                "If so, unpack it yourself and give the folder.",
                 extraction->file->what, limit);
 }
 

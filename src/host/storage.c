@@ -86,7 +86,7 @@ static void check_type(const Checks *checks, const char *folder)
                    folder, file_systems[i].name, file_systems[i].drawback);
         return;
     }
-    checks_add(checks, "cache type", VERDICT_OK, NULL, "no drawback of its file system is known");
+    checks_add(checks, "cache type", VERDICT_OK, NULL, "its file system has no known problems");
 }
 
 static gboolean has_mode(const char *path, mode_t mode)

@@ -103,8 +103,8 @@ gboolean batch_submit(const Submission *submission, GError **error)
     job->id = arena_take(store->catalog->arena, text_capture(answer->str, scheduler->job_id));
     if (!job->id)
         return fail(error, ERROR_STEP,
-                    "%s's answer has no job's number: %s\nSee whether it has queued the job, and "
-                    "'job-id' in %s.",
+                    "%s's answer has no job number: %s\nCheck whether it has queued the job, and "
+                    "check 'job-id' in %s.",
                     (char *)list_item(argv, 0), g_strstrip(answer->str), scheduler->path);
     if (scheduler->job_cluster)
         job->cluster =

@@ -134,7 +134,7 @@ static Answer *ask(const Catalog *catalog, const Job *job, GError **error)
         return NULL;
     if (status != 0 && !(scheduler->no_jobs && text_matches(messages->str, scheduler->no_jobs)))
         return fail_null(error, ERROR_STEP,
-                         "%s does not say how the jobs are: %s\nTry again later.",
+                         "%s does not report the jobs' states: %s\nTry again later.",
                          (char *)list_item(argv, 0),
                          status == PROCESS_TIMED_OUT ? "no answer" : g_strstrip(messages->str));
     Answer *answer = arena_new0(arena, Answer);

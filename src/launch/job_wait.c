@@ -30,11 +30,12 @@ static gboolean print_changes(const GPtrArray *jobs, int *printed)
 gboolean jobs_give_up(const JobStore *store, const GPtrArray *jobs, GError **error)
 {
     if (interrupt_signal() == SIGHUP)
-        return fail(error, ERROR_INTERRUPTED, "hung up; the jobs go on\nSee: hpcpkg status");
+        return fail(error, ERROR_INTERRUPTED,
+                    "the terminal was closed; the jobs go on\nSee: hpcpkg status");
     return job_store_cancel(store, jobs, error) &&
            fail(error, ERROR_INTERRUPTED,
-                "interrupted; the submitted jobs are cancelled\nThe same 'hpcpkg build' does only "
-                "what is missing.");
+                "interrupted; the submitted jobs are cancelled\nRun the same 'hpcpkg build' again "
+                "to build only what is missing.");
 }
 
 gboolean jobs_wait(const JobStore *store, const GPtrArray *jobs, GError **error)

@@ -143,7 +143,7 @@ static void check_is_proven(const Linter *linter, const Recipe *recipe, const ch
                      fragment->device_code->len || fragment->omit_parts->len;
     }
     if (is_feature && !is_named)
-        lint_warn(linter, "%s: no condition asks for the feature '%s'\nAdd it under 'when'.",
+        lint_warn(linter, "%s: no condition uses the feature '%s'\nAdd it under 'when'.",
                   recipe->fragment.where, fact);
     else if (flagged && !is_proven)
         lint_warn(linter,

@@ -104,5 +104,5 @@ void site_hint_add(const Invocation *invocation, const Cell *cell, GError **erro
     if (site->caveat)
         error_advise(error, "%s", site->caveat);
     FOR_EACH (const char, place, obstacles)
-        error_advise(error, "First take out %s, which outranks the site.", place);
+        error_advise(error, "First remove %s, which overrides the site's setting.", place);
 }

@@ -54,7 +54,8 @@ Build *build_plan(const Invocation *invocation, const Cell *cell, GError **error
         return NULL;
     if (verifies && settings_text(settings, "only"))
         return fail_null(error, ERROR_INPUT,
-                         "--only writes no packages for --verify\nLeave one of them out.");
+                         "--only cannot be combined with --verify, because it writes no "
+                         "packages\nLeave one of them out.");
     build->label = arena_printf(catalog->arena, "%s/%s", build->plan->target->distro->name,
                                 plan_cell_words(build->plan, "/"));
     build->fetcher = target_fetcher(build->plan->target, settings_cache(settings));

@@ -194,8 +194,8 @@ static gboolean prepare(Matrix *matrix, GPtrArray *builds, GError **error)
     if (settings_text(settings, "only") || (first->verifying && !settings_switch(settings, "wait")))
         return fail(error, ERROR_INPUT, "%s",
                     first->verifying
-                        ? "--verify of batch jobs needs --wait\nAdd that, or run "
-                          "'hpcpkg verify --submit' once they have ended."
+                        ? "--verify of batch jobs needs --wait\nAdd --wait, or run 'hpcpkg verify "
+                          "--submit' when the jobs have ended."
                         : "--only is for one build\nName one distro, GPU, compiler and MPI.");
     FOR_EACH (const Build, build, builds) {
         if (!text_is(build->out, first->out))

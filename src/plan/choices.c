@@ -42,16 +42,17 @@ static gboolean check_cpu_target(const char *cpu, GError **error)
                                   "a CPU as the compiler names it, such as x86-64-v3 or znver3"};
     if (text_matches(cpu, "^native\\b"))
         return fail(error, ERROR_INPUT,
-                    "--cpu-target: 'native' is another CPU on each build host\nName the CPU. To "
-                    "see its name, run this on a node: gcc -march=native -Q --help=target");
+                    "--cpu-target: 'native' means a different CPU on each build host\nName the "
+                    "CPU. To see its name, run this on a node: gcc -march=native -Q --help=target");
     return form_check(&form_cpu, "--cpu-target", cpu, error);
 }
 
 gboolean plan_check_choices(Plan *plan, GError **error)
 {
     /* make hands them to a shell. */
-    static const Form form_flags = {"^[A-Za-z0-9_=+,./:@% -]*$",
-                                    "flags between spaces, without quotes or a shell's signs"};
+    static const Form form_flags = {
+        "^[A-Za-z0-9_=+,./:@% -]*$",
+        "flags separated by spaces, without quotes or shell characters"};
     const Selection *selection = plan->selection;
     const GPtrArray *networks = plan->target->defaults->networks;
     plan->network = selection->network ? selection->network : list_item(networks, 0);

@@ -69,7 +69,8 @@ static const Compiler *refuse(const Choice *choice, const char *text, const char
         g_autofree char *advice = text_suggest(text, known);
         error_set(error, ERROR_INPUT, "%s: unknown compiler '%s'\n%s", choice->asker, text, advice);
     }
-    error_advise(error, "Name another one by its paths, under 'compilers' in a site's file.");
+    error_advise(error,
+                 "Describe another compiler by its paths, under 'compilers' in a site's file.");
     return NULL;
 }
 
@@ -186,14 +187,14 @@ static gboolean check_root_has_it(const Plan *plan, GError **error)
     if (target->root_kind == ROOT_NATIVE && compiler->repo &&
         !list_find(target->distro->repos, compiler->repo))
         return fail(error, ERROR_INPUT,
-                    "%s: %s comes from the repository '%s', which is not among %s's own\nAdd one "
-                    "of that name under 'repos' in a site's file.",
+                    "%s: %s comes from the repository '%s', which is not among %s's own\nAdd a "
+                    "repository of that name under 'repos' in a site's file.",
                     compiler->where, compiler->option, compiler->repo, target->distro->name);
     return target->root_kind != ROOT_PORTABLE || compiler->portable ||
            !compiler_main_package(compiler) ||
            fail(error, ERROR_INPUT,
-                "%s: %s comes from the distro's packages, and a portable root takes none\nUse "
-                "--root native.",
+                "%s: %s comes from the distro's packages, and a portable root cannot use "
+                "those\nUse --root native.",
                 compiler->where, compiler->name);
 }
 

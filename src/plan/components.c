@@ -118,11 +118,10 @@ static gboolean inherit(Component *component, const Component *used, const char 
                         GError **error)
 {
     if (component->recipe->is_cpu_only && !used->recipe->is_cpu_only)
-        return fail(
-            error, ERROR_INPUT,
-            "%s: %s is cpu-only, but uses %s, which is built for each GPU and network\nTake "
-            "'cpu-only' out, or add it at %s too.",
-            where, component->name, used->name, used->recipe->fragment.where);
+        return fail(error, ERROR_INPUT,
+                    "%s: %s is cpu-only, but uses %s, which is built for each GPU and "
+                    "network\nRemove 'cpu-only', or add it at %s too.",
+                    where, component->name, used->name, used->recipe->fragment.where);
     const Component *mpi = recipe_provides(used->recipe, PROVIDES_MPI) ? used : used->mpi;
     if (mpi && component->mpi && mpi != component->mpi)
         return fail(error, ERROR_INPUT,

@@ -59,7 +59,7 @@ static const Recipe *load_mpi(const Plan *plan, const char *name, GError **error
         return recipe;
     g_autofree char *known = strings_join(catalog_mpis(catalog), ", ");
     return fail_null(error, ERROR_INPUT,
-                     "%s: %s is no MPI\nChoose from %s, or add 'provides: [mpi]' at %s.", where,
+                     "%s: %s is not an MPI\nChoose from %s, or add 'provides: [mpi]' at %s.", where,
                      name, known, recipe->fragment.where);
 }
 

@@ -53,14 +53,14 @@ GPtrArray *plan_detect_gpus(const Plan *plan, GError **error)
     const Pair *given = list_item(plan->selection->sdk.folders, 0);
     if (found->len == 0 && given)
         return fail_null(error, ERROR_INPUT,
-                         "--gpu auto: %s holds no whole SDK of a known kind\nName the kind with "
-                         "--gpu, to be told what is missing.",
+                         "--gpu auto: %s contains no complete SDK of a known kind\nName the kind "
+                         "with --gpu to see what is missing.",
                          given->text);
     if (found->len == 0)
         find_devices(plan, found);
     g_autofree char *places = strings_join(searched, ", ");
     if (found->len == 0)
-        event_note("--gpu auto found no GPU, and no whole SDK in %s: this build is for no GPU",
+        event_note("--gpu auto found no GPU, and no complete SDK in %s: this build is for no GPU",
                    places);
     return found;
 }

@@ -14,7 +14,7 @@ static gboolean agree(const Lock *lock, const char *what, const char *locked, co
               locked ? locked : "none", planned ? planned : "none");
     error_advise(error, lock->is_bundled
                             ? "Build what the bundle was fetched for, or fetch this too."
-                            : "Make them agree, or build without --lock.");
+                            : "Use the same settings as the lock, or build without --lock.");
     return FALSE;
 }
 
@@ -376,7 +376,7 @@ gboolean plan_check_lock(const Plan *plan, GError **error)
         if (gone || added)
             return fail(error, ERROR_INPUT,
                         "the root's packages are not those of %s; first gone: %s; first new: "
-                        "%s\nMake them agree, or build without --lock.",
+                        "%s\nUse the same settings as the lock, or build without --lock.",
                         lock->path, gone ? gone : "none", added ? added : "none");
     }
     return !lock->flavour || agree(lock, "the flavour", lock->flavour, plan->flavour, error);

@@ -16,7 +16,7 @@ gboolean plan_check_option(const char *option, const GPtrArray *pairs, const GPt
         g_autofree char *advice = text_suggest(pair->name, known);
         if (!*pair->name)
             return fail(error, ERROR_INPUT,
-                        "--%s does not say what it is for\nWrite it as NAME=VALUE. %s", option,
+                        "--%s needs a name before the value\nWrite it as NAME=VALUE. %s", option,
                         advice);
         return fail(error, ERROR_INPUT, "--%s: this build has no '%s'\n%s", option, pair->name,
                     advice);

@@ -82,7 +82,7 @@ gboolean plan_choose_mirrors(Plan *plan, GError **error)
     FOR_EACH (const Pair, mirror, plan->selection->fetch.mirrors) {
         /* Not quoted back: without its scheme, a URL's password would not be recognised. */
         if (!text_matches(mirror->text, form_url.regex))
-            return fail(error, ERROR_INPUT, "--mirror %s: that is no URL\nIt must be %s.",
+            return fail(error, ERROR_INPUT, "--mirror %s: that is not a URL\nIt must be %s.",
                         mirror->name, form_url.description);
         const Component *component = list_find(plan->components, mirror->name);
         const char *start = pairs_text(starts, mirror->name);

@@ -29,10 +29,11 @@ static gboolean use_folder(Plan *plan, Sdk *sdk, const char *folder, GError **er
     if (missing) {
         g_autofree char *headers = strings_join(gpu->include_folders, ", ");
         g_autofree char *libraries = strings_join(gpu->library_folders, ", ");
-        return fail(error, ERROR_INPUT,
-                    "%s is no %s SDK: it has no %s\nGive --gpu-sdk the SDK's top folder, with its "
-                    "development files. From there, headers are looked for in %s; libraries in %s.",
-                    folder, gpu->summary, missing, headers, libraries);
+        return fail(
+            error, ERROR_INPUT,
+            "%s is not a %s SDK: it has no %s\nGive --gpu-sdk the SDK's top folder, with its "
+            "development files. From there, headers are looked for in %s; libraries in %s.",
+            folder, gpu->summary, missing, headers, libraries);
     }
     sdk->version = arena_take(plan->arena, gpu_read_version(gpu, sdk->installed, error));
     if (!sdk->runtime && text_matches(sdk->installed, form_prefix.regex))
@@ -111,9 +112,10 @@ static const Gpu *find_kind(const Plan *plan, const char *kind, GError **error)
 {
     const Gpu *gpu = list_find(plan->target->gpus, kind);
     if (text_matches(kind, "^(none|auto)$"))
-        return fail_null(
-            error, ERROR_INPUT,
-            "--gpu: '%s' cannot be joined with '+'\nFor a build of each, write a comma.", kind);
+        return fail_null(error, ERROR_INPUT,
+                         "--gpu: '%s' cannot be joined with '+'\nTo build for each GPU, put commas "
+                         "between them.",
+                         kind);
     if (!gpu) {
         g_autoptr(GPtrArray) known = list_names(plan->target->gpus);
         strings_add(known, "none", "auto", NULL);

@@ -72,7 +72,7 @@ static gboolean check_place(const Plan *plan, const SiteMount *given, GError **e
     if (hides_root(plan, path) || path_below(plan->target->options.prefix, path))
         return fail(error, ERROR_INPUT,
                     "%s: a mount at %s would hide the root's own files, or the stack's\nName a "
-                    "folder further down, or build with --root host.",
+                    "subfolder, or build with --root host.",
                     given->where, path);
     return !plan->stack || (check_hides_none(plan->stack->components, given, path, error) &&
                             check_hides_none(plan->stack->optional, given, path, error));
@@ -95,8 +95,8 @@ static gboolean add_mount(Plan *plan, const SiteMount *given, GError **error)
         return TRUE;
     if (!path_is_folder(mount->from))
         return fail(error, ERROR_INPUT,
-                    "%s: there is no folder %s to mount\nBuild where it is installed, or say with "
-                    "'from' where this host has it.",
+                    "%s: there is no folder %s to mount\nBuild where it is installed, or give its "
+                    "path on this host under 'from'.",
                     given->where, mount->from);
     mount->key = arena_take(arena, build_mount_key(mount, error));
     if (!mount->key)
@@ -180,8 +180,8 @@ gboolean plan_take_site(Plan *plan, GError **error)
     return plan->target->root_kind != ROOT_PORTABLE || plan->selection->purpose == PURPOSE_NAMES ||
            (!plan->target->site_repos->len && !plan->target->site_packages->len) ||
            fail(error, ERROR_INPUT,
-                "the site %s names repositories or packages, and a portable root takes none\nUse "
-                "--root native, or move them under 'distros' in %s.",
+                "the site %s names repositories or packages, and a portable root cannot use "
+                "those\nUse --root native, or move them under 'distros' in %s.",
                 site->name, site->path);
 }
 

@@ -28,8 +28,8 @@ static gboolean check_folder(const Component *component, const char *folder, GEr
     g_autoptr(GPtrArray) names = folder_list(folder);
     if (names->len == 0)
         return fail(error, ERROR_INPUT,
-                    "%s holds no sources, or cannot be read\nGive the archive, or the folder that "
-                    "it unpacks to.",
+                    "%s contains no sources, or cannot be read\nGive the archive, or the folder "
+                    "that it unpacks to.",
                     folder);
     g_autofree char *subfolder = path_join(folder, component->recipe->build.subfolder);
     return component->recipe->build.system->is_prebuilt ||

@@ -125,8 +125,8 @@ static gboolean sign_new_packages(Publication *publication, const GPtrArray *new
             !publication_stage(publication, file->path, item->copy, file, error))
             return FALSE;
         if (item->known && !text_is(item->known->file.sha256, file->sha256))
-            event_note("%s comes back with other bytes, from another signing key or another "
-                       "host's tools; nodes must refresh before they fetch it",
+            event_note("%s is published again with other bytes, because the signing key or the "
+                       "host's tools differ; nodes must refresh before they fetch it",
                        file->path);
     }
     return TRUE;

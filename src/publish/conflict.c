@@ -110,7 +110,7 @@ gboolean conflict_refuse_superseded(const Incoming *incoming, const char *newest
 {
     g_autofree char *word = text_shell_word(repo);
     return fail(error, ERROR_STEP,
-                "%s is release %s, and release %s is already published\nNo upgrade would deliver "
+                "%s is release %s, and release %s is already published\nNo node would upgrade to "
                 "it. For a new release, " BUILD_AGAIN "\nTo add it for nodes to roll back to, "
                 "publish it in one command with the result folder of release %s.",
                 incoming->folder, incoming->build->release, newest, word, newest);

@@ -20,7 +20,7 @@ static gboolean judge(const PublishOptions *options, const Incoming *incoming, g
         VerdictStatus status = verdict_status(*place, incoming->report, &level);
         if (status == VERDICT_STATUS_FAILED)
             return fail(error, ERROR_REFUSED,
-                        "%s has failed its verify\nSee the logs in %s/" VERIFY_FOLDER
+                        "%s has failed verify\nSee the logs in %s/" VERIFY_FOLDER
                         ". When that is fixed, %s: hpcpkg verify %s",
                         folder, *place, text_is(*place, home) ? "run" : "have its owner run",
                         folder);
@@ -53,8 +53,7 @@ GPtrArray *gate_check(const PublishOptions *options, const GPtrArray *all, GErro
             if (!has_passed && options->verify)
                 g_ptr_array_add(unverified, incoming);
         } else if (options->takes_failed) {
-            event_note("%s has not passed its verify; --no-verify overrules that",
-                       incoming->folder);
+            event_note("%s has not passed verify; --no-verify overrides that", incoming->folder);
         } else {
             g_propagate_error(error, g_steal_pointer(&cause));
             return NULL;

@@ -138,8 +138,8 @@ static gboolean sort_package(const Host *host, Upload *upload, GPtrArray *upload
     if (!is_package(theirs))
         return fail(
             error, ERROR_STEP,
-            "what the server gives for %s is no package\nCheck that no proxy answers in its place, "
-            "to ask for a sign-in. If the file is damaged, delete it on the server.",
+            "the server's answer for %s is not a package\nCheck that no proxy answers in its "
+            "place, to ask for a sign-in. If the file is damaged, delete it on the server.",
             upload->path);
     strings_add_once(unchanged, upload->path);
     return check_same(host, upload, theirs, error);

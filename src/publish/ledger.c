@@ -132,8 +132,8 @@ Ledger *ledger_parse(Arena *arena, const char *text, const char *what, GError **
 {
     g_autoptr(Json) document = json_parse(text, what, error);
     if (json_object_get_int64(json_get(document, "format")) > LEDGER_FORMAT)
-        return fail_null(error, ERROR_INPUT, "%s was written by a newer hpcpkg\nUse that one.",
-                         what);
+        return fail_null(error, ERROR_INPUT,
+                         "%s was written by a newer hpcpkg\nUse the newer hpcpkg.", what);
     Ledger *ledger =
         document ? schema_from_json(arena, &ledger_schema, document, what, error) : NULL;
     if (ledger) {

@@ -48,8 +48,9 @@ static gboolean read_ledger(Publication *publication, StoreAccess access, GError
         publication->ledger = ledger_new(arena);
         return access == STORE_CREATE ||
                fail(error, ERROR_INPUT,
-                    "%s is no repository of hpcpkg's: it has no " LEDGER_FILE "\nGive --repo the "
-                    "top of one, or make it with 'hpcpkg publish'.",
+                    "%s is not an hpcpkg repository: it has no " LEDGER_FILE
+                    "\nGive --repo the repository's top folder, or make a repository with 'hpcpkg "
+                    "publish'.",
                     location);
     }
     char *text = arena_own(arena, file_read(local, NULL, error), g_free);
@@ -89,9 +90,9 @@ static gboolean check_subkey(const Publication *publication, GError **error)
         if (!signer_check_target(signer, publication->options->catalog, distro, error))
             return FALSE;
     }
-    event_note_once(
-        "gpg now signs with %s: give the key to the nodes again, as %s shows under Keys",
-        signer->signing_key, shipped_manual("publishing.md"));
+    event_note_once("gpg now signs with %s: give the key to the nodes again, as %s shows under "
+                    "\"When a key expires\"",
+                    signer->signing_key, shipped_manual("publishing.md"));
     return TRUE;
 }
 

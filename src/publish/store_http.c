@@ -81,7 +81,7 @@ static gboolean make_folders(Http *http, const char *path, GError **error)
 static gboolean fail_claim_lost(const Store *store, GError **error)
 {
     return fail(error, ERROR_STEP,
-                "another publisher is at work on %s\nWhen it is done, run the same command again.",
+                "another publisher is writing to %s\nWhen it is done, run the same command again.",
                 store->location);
 }
 
@@ -97,8 +97,8 @@ static gboolean check_claim(gpointer data, GError **error)
         return FALSE;
     if (!local)
         return fail(error, ERROR_STEP,
-                    "%s does not give back what was put there\nCheck that it is a WebDAV folder or "
-                    "a generic repository, with no cache before it.",
+                    "%s does not return the file that was uploaded\nCheck that it is a WebDAV "
+                    "folder or a generic repository, with no cache before it.",
                     store->location);
     g_autofree char *claim = file_read(local, NULL, error);
     return claim && (text_is(claim, server->claim) || fail_claim_lost(store, error));

@@ -16,8 +16,8 @@ enum { MANY_PACKAGES = 20 };
 
 gboolean conda_require(GError **error)
 {
-    return micromamba_require("Where the target's mirror can be reached, --root native needs none.",
-                              error);
+    return micromamba_require(
+        "If you can reach the target's mirror, --root native needs no micromamba.", error);
 }
 
 Conda conda_for(const Target *target, const char *cache)

@@ -14,8 +14,8 @@ gboolean loss_is_repairable(const Target *target)
 const char *loss_remedy(const Target *target)
 {
     if (target->is_locked)
-        return "A lock takes no other version. Use a bundle or a mirror that still has this one, "
-               "or build without --lock.";
+        return "A lock allows no other version. Use a bundle or a mirror that still has this "
+               "version, or build without --lock.";
     if (target->fetch.is_offline)
         return "To take the repository's present packages, run once without --offline.";
     return loss_is_repairable(target)

@@ -42,9 +42,9 @@ static gboolean parse_list(const Fetcher *fetcher, const Repo *repo, const Metad
     const char *cause =
         !file || ferror(file) ? archive_error_string(decompressor) : pool_errstr(into->pool);
     return fail(error, ERROR_STEP,
-                "cannot read %s of the repository %s: %s\nIts checksum is right, so it was "
-                "published so. Try again later with --refresh, or name another mirror with "
-                "--mirror %s=URL.",
+                "cannot read %s of the repository %s: %s\nIts checksum is right, so the repository "
+                "itself has the damaged file. Try again later with --refresh, or name another "
+                "mirror with --mirror %s=URL.",
                 list->path, repo->name, cause ? cause : "it is cut short", repo->name);
 }
 

@@ -20,7 +20,7 @@ static gboolean accept_unsigned(const MetadataRequest *request, const Download *
     error_set(error, ERROR_STEP, "the metadata of the repository %s is not signed: %s", repo->name,
               cause->message);
     if (is_deb)
-        error_advise(error, "To trust it all the same, add --allow-unsigned %s.", repo->name);
+        error_advise(error, "To trust it anyway, add --allow-unsigned %s.", repo->name);
     else
         error_advise(error, "To rely on the packages' own signatures, give it "
                             "'allow-unsigned-metadata: true' in the distro's or the site's file.");

@@ -53,7 +53,7 @@ GPtrArray *key_file_split(const char *path, GError **error)
         add_keys((const guchar *)bytes, size, keys);
     if (keys->len == 0)
         return fail_null(error, ERROR_INPUT,
-                         "%s holds no OpenPGP key\nReplace it with what 'gpg --export' writes.",
+                         "%s contains no OpenPGP key\nReplace it with what 'gpg --export' writes.",
                          path);
     return g_steal_pointer(&keys);
 }

@@ -33,7 +33,7 @@ static GPtrArray *choose_distros(const Catalog *catalog, const Settings *setting
     g_autoptr(GPtrArray) names =
         strings_split(is_named ? settings_text(settings, "distro") : NULL, ",");
     if (is_named && names->len == 0)
-        return fail_null(error, ERROR_INPUT, "--distro names no distro\nSee: hpcpkg list distros");
+        return fail_null(error, ERROR_INPUT, "--distro is empty\nSee: hpcpkg list distros");
     for (guint i = 0; i < MAX(names->len, 1); i++) {
         const Distro *distro =
             is_named ? distro_load(catalog, list_item(names, i), error)

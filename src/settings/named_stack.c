@@ -107,7 +107,8 @@ static void explain_lack(const Catalog *catalog, const GPtrArray *all, const Sta
     if (options->len)
         error_advise(error, "Choose one that has it: %s.", choice);
     else
-        error_advise(error, "No single stack has all that you name. Build them one by one.");
+        error_advise(
+            error, "No single stack has all the components that you name. Build them one by one.");
 }
 
 const char *named_stack(const Catalog *catalog, const char *stack, gboolean has_chosen,

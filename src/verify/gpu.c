@@ -124,7 +124,7 @@ gboolean gpu_prepare(Verification *verification, const ReportSdk *sdk, const Gpu
     if (!libraries &&
         (!is_installed || (has_driver && gpu->drivers->len && !gpu_is_present(gpu)))) {
         *obstacle = arena_printf(verification->arena,
-                                 "the %s that it was built with is not at hand", gpu->summary);
+                                 "the %s that it was built with is not available", gpu->summary);
         return TRUE;
     }
     if (has_driver && !add_driver(verification, gpu, libraries, sandbox, error))

@@ -257,6 +257,7 @@ gboolean node_remove(Verification *verification, const Node *node, GError **erro
     add_missing(node->before, after, "gone:", differences);
     g_autofree char *lines = strings_join(differences, "");
     if (differences->len)
-        outcome_set(verification, outcome, OUTCOME_FAILED, "the system is not as it was%s", lines);
+        outcome_set(verification, outcome, OUTCOME_FAILED,
+                    "removing the packages did not restore the system%s", lines);
     return outcome_finish(verification, outcome, error);
 }

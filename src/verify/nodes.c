@@ -192,7 +192,7 @@ static const char *find_cached_tree(const Verification *verification, const char
     const char *cache = verification->options->cache;
     if (!key || !cache_has(cache, "roots", key))
         return fail_null(error, ERROR_STEP,
-                         "the cache does not hold the root that %s was built in\nGive the build's "
+                         "the cache does not have the root that %s was built in\nGive the build's "
                          "--cache. An external root is never there.",
                          verification->folder);
     g_autofree char *entry = cache_path(cache, "roots", key);
@@ -264,7 +264,7 @@ static gboolean provide_best(Verification *verification, const GPtrArray *nodes,
         g_propagate_error(error, g_steal_pointer(&cause));
         return FALSE;
     }
-    event_note("%s's own packages cannot be had, so the level is lower: %.*s",
+    event_note("%s's own packages cannot be downloaded, so verify uses a lower level: %.*s",
                verification->distro->name, (int)strcspn(cause->message, "\n"), cause->message);
     if (is_portable &&
         provide_level(verification, nodes, LEVEL_PORTABLE, is_cut_off ? NULL : error))

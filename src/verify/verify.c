@@ -83,7 +83,7 @@ static gboolean check_no_new_failure(const Verification *verification, Json *ver
     return !failure || json_object_equal(failure, verification->failure) ||
            !text_is(json_get_text(verdict, "verdict"), "passed") ||
            fail(error, ERROR_REFUSED,
-                "%s has failed another verify meanwhile\nSee the logs in %s/" VERIFY_FOLDER ".",
+                "%s has meanwhile failed another verify\nSee the logs in %s/" VERIFY_FOLDER ".",
                 verification->folder, verification->home);
 }
 

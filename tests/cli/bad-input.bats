@@ -153,7 +153,7 @@ refused() {
     says "there is no folder absent"
     mkdir empty
     refused --source hello=empty
-    says "empty holds no sources"
+    says "empty contains no sources"
     touch hello-1.0/config.status
     refused --source hello=hello-1.0
     says "make distclean"

@@ -125,7 +125,7 @@ refused() {
     refused all --mpi alpha,betta
     says "--mpi: unknown MPI 'betta'" "Did you mean 'beta'?"
     refused all --mpi tool
-    says "tool is no MPI" "specs/tool.yaml:1"
+    says "tool is not an MPI" "specs/tool.yaml:1"
     refused all --mpi ,
     says "--mpi names nothing"
     printf '# Ours.\nmpi: gamma\n' >hpcpkg.yaml

@@ -119,7 +119,7 @@ asks_for() {
     says "found CUDA in $PWD/cuda" "GPU cuda+dtk"
     run -2 plan --distro rocky9 --gpu auto --gpu-sdk cuda
     says "GPU cuda,"
-    refused "holds no whole SDK" --distro rocky9 --gpu auto --gpu-sdk specs
+    refused "contains no complete SDK" --distro rocky9 --gpu auto --gpu-sdk specs
 }
 
 @test "a version without a known checksum asks for one" {

@@ -63,7 +63,7 @@ pin() {
     echo '<html>Not found</html>' >specs/deps/keys/toy.asc
     pin toy.asc
     run -1 hpcpkg deps --resolve
-    says "toy.asc holds no OpenPGP key"
+    says "toy.asc contains no OpenPGP key"
 }
 
 @test "a key whose self-signature uses SHA-1 is taken" {

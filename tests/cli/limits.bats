@@ -81,5 +81,5 @@ refused() {
 member = tarfile.TarInfo("huge")
 member.size = 10**12
 sys.stdout.buffer.write(member.tobuf() + bytes(10**6))' | gzip >huge-1.0.tar.gz
-    refused 2 "cannot unpack huge-1.0.tar.gz: it holds more than 250.0 GB" new huge huge-1.0.tar.gz
+    refused 2 "cannot unpack huge-1.0.tar.gz: it contains more than 250.0 GB" new huge huge-1.0.tar.gz
 }

@@ -154,15 +154,15 @@ END
     done
     cp www/hello-1.0.tar.gz x-1.2-x86_64.tar.gz
     run -1 hpcpkg new x x-1.2-x86_64.tar.gz
-    says "tells no version"
+    says "contains no version"
 }
 
 @test "new, run among the sources, reads the folder's name and says that results do not belong there" {
     run -0 hpcpkg new outside hello-1.0
-    never_says "counts as sources"
+    never_says "counts as a source"
     cd hello-1.0
     run -0 hpcpkg new inside .
-    says "inside 1.0 builds with make" "counts as sources"
+    says "inside 1.0 builds with make" "counts as a source"
 }
 
 @test "new finds MPI in Fortran of any age, and HIP" {

@@ -108,7 +108,7 @@ subscribe() {
     never_says hunter3
     echo me:hunter3 >credentials
     run -1 hpcpkg deps --resolve
-    says "holds no login" password=
+    says "contains no login" password=
     never_says hunter3
     rm credentials
     refused

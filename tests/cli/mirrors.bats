@@ -92,10 +92,10 @@ asked() { cut -d / -f 2 requests | cut -d '?' -f 1 | uniq | paste -s -d ' '; }
     metalink "$SERVER/one"
     echo '<html>Please log in</html>' >www/metalink
     run -0 hpcpkg deps --resolve
-    says "list of mirrors is of no use, so $SERVER/os is asked: it is no metalink"
+    says "list of mirrors cannot be used, so hpcpkg asks $SERVER/os: it is not a metalink"
     rm www/metalink
     run -0 hpcpkg deps --resolve --refresh
-    says "list of mirrors is of no use" 404
+    says "list of mirrors cannot be used" 404
 }
 
 @test "--mirror takes the metalink's place" {

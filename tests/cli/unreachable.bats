@@ -76,7 +76,7 @@ suggests() {
 @test "the command outranks a stack in the config, and names what it cannot outrank" {
     printf 'stack: mpi\nmirror: [ucx=%s, openmpi=%s]\n' "$CLOSED" "$CLOSED" >hpcpkg.yaml
     run -2 build --distro debian12
-    says "First take out hpcpkg.yaml:2: mirror"
+    says "First remove hpcpkg.yaml:2: mirror"
     suggests "--distro debian12 --site restricted --stack mpi-debian"
 }
 

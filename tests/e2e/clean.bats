@@ -305,7 +305,7 @@ all_was_cached() {
     json '.kinds | del(.history) | map_values(select(.entries > 0) | [.entries, .["in-use"]]) == {downloads: [2, 2],
         roots: [1, 1], solutions: [1, 1], sources: [2, 2], steps: [2, 2], work: [1, 1]}'
     run -0 hpcpkg clean --max-size 1k
-    says "A running hpcpkg uses that"
+    says "A running hpcpkg uses the rest"
     touch "$WORK/source/go"
     finish
     build slow

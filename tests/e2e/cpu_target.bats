@@ -98,7 +98,7 @@ build-needs: [autotools]'
 @test "a CPU target that is no CPU is refused with the next step" {
     seeing_recipe
     run -1 build seeing --cpu-target native
-    says "another CPU on each build host" "--help=target"
+    says "a different CPU on each build host" "--help=target"
     run -1 build seeing --cpu-target=-march=znver3
     says "such as x86-64-v3 or znver3"
     run -2 build seeing --cpu-target zen3

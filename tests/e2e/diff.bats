@@ -173,7 +173,7 @@ rebuilt() { jq -r '.rebuild[] | [.component, .changed[], ."built-on"[]] | join("
     }
     refused "takes one build or two"
     refused "nothing to compare with" one
-    refused "nowhere is no result folder and no repository" one nowhere
+    refused "nowhere is neither a result folder nor a repository" one nowhere
     refused "it has no report.json" . one
     refused "has no build debian12/$(uname -m)/trio-cpu-2026.12@7" --repo repo @7 one
     jq '.format = 2' one/contents.json >two/contents.json

@@ -156,7 +156,7 @@ fetch() { hpcpkg fetch --specs specs --stack hello --to bundle "$@"; }
     says "the bundle $PWD/bundle lacks"
     rm -r bundle/locks
     run -1 closed
-    says "is no bundle"
+    says "is not a bundle"
 }
 
 @test "a bundle of a source folder builds with that folder alone, and a replaced lock still builds" {

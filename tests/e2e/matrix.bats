@@ -124,7 +124,7 @@ on_disk() {
     run -0 build cell --scratch disk
     chmod 777 disk/*
     run -1 build cell --scratch disk --cflags -O1
-    says "is not a folder of yours alone"
+    says "is not a private folder of yours"
 }
 
 @test "a site's flags reach the compilers and its variables the modules; the lock keeps both" {

@@ -260,7 +260,7 @@ END
     run -0 build --dry-run
     echo "<html>" >specs/deps/keys/rocky-9.asc
     run -1 build
-    says "rocky-9.asc holds no OpenPGP key"
+    says "rocky-9.asc contains no OpenPGP key"
 }
 
 @test "where signatures are skipped, a note says so, and a damaged package is still refused" {
@@ -367,7 +367,7 @@ END
 @test "a key file without the pinned key is refused" {
     gpg --armor --export =stranger >amd/rocm.gpg.key
     run -2 build --gpu rocm
-    says "the key file of the repository rocm does not hold the pinned key" key-fingerprint
+    says "the key file of the repository rocm does not contain the pinned key" key-fingerprint
 }
 
 @test "a mirror of the repository alone can hold its key" {

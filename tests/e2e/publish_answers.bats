@@ -177,7 +177,7 @@ count() { grep -cE "$1" requests || true; }
     says "redirected to $DEPOT/gate"
     rule ^GET 200 'body: "{}"'
     run -2 hosted
-    says "is no package" sign-in
+    says "is not a package" sign-in
     [ "$(count ^POST)" = 0 ]
 }
 

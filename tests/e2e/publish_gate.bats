@@ -56,7 +56,7 @@ publish() { hpcpkg publish "$RESULT" --specs specs --repo repo --unsigned "$@"; 
     cp -r passed "$RESULT/verify"
     cp repo/hpcpkg.ledger ledger
     run -3 publish
-    says "has failed its verify: tool/word"
+    says "has failed verify: tool/word"
     cmp ledger repo/hpcpkg.ledger
 }
 
@@ -67,7 +67,7 @@ publish() { hpcpkg publish "$RESULT" --specs specs --repo repo --unsigned "$@"; 
     build fine
     build tool
     run -3 publish "$(result fine-cpu)"
-    says "has failed its verify: tool/word"
+    says "has failed verify: tool/word"
     never_says --no-verify
     build tool
     run -3 publish
@@ -91,7 +91,7 @@ publish() { hpcpkg publish "$RESULT" --specs specs --repo repo --unsigned "$@"; 
     run -3 verify
     HPCPKG_NO_VERIFY=true run -3 publish --repo other
     run -0 publish --repo other --no-verify
-    says "has not passed its verify" Published
+    says "has not passed verify" Published
     jq -e '.verdict == "failed"' "$RESULT/verify/verify.json"
 }
 
@@ -145,7 +145,7 @@ END
         wait $! || true
         await eval "! pgrep -f '^sleep 600.$$'"
         run -3 publish
-        says "has failed its verify"
+        says "has failed verify"
         grep -q "^failed" "$RESULT/verify/round-1/tool-word.log"
     done
     wants good

@@ -161,7 +161,7 @@ uploads() { sed -nE 's|.*"PUT /dav/[0-9]+/([^ ]*) .*" 20[14] .*|\1|p' "$NGINX_HO
     rm hold
     wait $earlier || status=$?
     [ $status = 2 ]
-    grep -q "another publisher is at work" earlier.log
+    grep -q "another publisher is writing" earlier.log
     repo check
     publish blue:rocky9
     [ "$(ids | wc -l)" = 3 ]

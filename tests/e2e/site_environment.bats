@@ -67,7 +67,7 @@ END
     says "the build root has no /opt/aocc/bin/clang"
     site <<<'packages: [libxpmem-devel]'
     run -1 build user --site ours "${ROCKY[@]}"
-    says "a portable root takes none"
+    says "a portable root cannot use those"
 }
 
 @test "a mounted compiler builds, decides conditions, and its module is loaded first" {

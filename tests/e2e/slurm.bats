@@ -100,7 +100,7 @@ job_count() { squeue --noheader --states=all | wc -l; }
 @test "a failed cell does not stop the others, and --wait gives the worst status" {
     cell_recipe 'expect: [share/fine]' <<<'[ "$FLAVOUR" != cpu ] || put share/fine'
     run -3 build cell --gpu none,rocm --gpu-sdk sdk --submit --wait
-    says "the audit refuses cell-rocm6-2026.12" "does only what is missing"
+    says "the audit refuses cell-rocm6-2026.12" "build only what is missing"
     same "$(states)" "debian12 cell-cpu-2026.12 done" "debian12 cell-rocm6-2026.12 failed"
 }
 

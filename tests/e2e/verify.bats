@@ -114,7 +114,7 @@ repack() {
     repack hpc-tool-cpu-1.0 'printf "#!/bin/sh\ntouch /etc/litter\n" >DEBIAN/postinst && chmod +x DEBIAN/postinst
         echo "if {[module-info mode unload]} {puts stdout {export LITTER=1;}}" >>opt/hpc/modulefiles/tool-cpu/1.0'
     run -3 verify
-    [[ $(outcome remove) == "failed: the system is not as it was"*"left: /etc/litter"* ]]
+    [[ $(outcome remove) == "failed: removing the packages did not restore the system"*"left: /etc/litter"* ]]
     [[ $(outcome tool/module) == failed*LITTER=1* ]]
     repack hpc-tool-cpu-1.0-dev 'sed -i "s/^Depends: /&libc6 (>= 99), /" DEBIAN/control'
     run -3 verify
@@ -137,7 +137,7 @@ repack() {
     run -3 verify --verify-root build
     build tool
     run -3 "${publish[@]}"
-    says "has failed its verify" "hpcpkg verify $RESULT"
+    says "has failed verify" "hpcpkg verify $RESULT"
     cp -r "$RESULT/verify" failed
 
     run -1 hpcpkg verify "$RESULT"
@@ -167,7 +167,7 @@ repack() {
     start_server
     run -0 build tool "${ROCKY[@]}" --verify --mirror "rocky=$CLOSED"
     stop_server
-    says "rocky9's own packages cannot be had" "at the level 'portable'" "unpacked on glibc 2.34" \
+    says "rocky9's own packages cannot be downloaded" "at the level 'portable'" "unpacked on glibc 2.34" \
         "2 passed, 0 failed, 4 skipped"
     RESULT=$(result tool-cpu)
     run -2 verify --mirror "rocky=$CLOSED" --verify-root native
@@ -204,7 +204,7 @@ END
     same "$(outcome tool/loads; outcome tool/memory; outcome tool/other)" "passed: " "skipped: no device"
     rm -r cuda
     verify
-    same "$(outcome tool/loads)" "skipped: the CUDA that it was built with is not at hand"
+    same "$(outcome tool/loads)" "skipped: the CUDA that it was built with is not available"
 }
 
 @test "bad input is named before anything runs" {

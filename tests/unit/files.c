@@ -223,9 +223,9 @@ static void test_unpack_limits(void)
         write_as(*format, "in", MEMBERS({"a", PLAIN, NULL}, {"b", PLAIN, NULL}));
         g_assert_false(
             unpack_source_within(&(UnpackLimits){bytes - 1, 2}, "in", "it", "to", &error));
-        assert_refused(&error, ERROR_STEP, "it holds more than 0.0 kB");
+        assert_refused(&error, ERROR_STEP, "it contains more than 0.0 kB");
         g_assert_false(unpack_source_within(&(UnpackLimits){bytes, 1}, "in", "it", "to", &error));
-        assert_refused(&error, ERROR_STEP, "it holds more than 1 files");
+        assert_refused(&error, ERROR_STEP, "it contains more than 1 files");
         g_assert_false(path_exists("to") || path_exists("to.whole"));
         g_assert_true(unpack_source_within(&(UnpackLimits){bytes, 2}, "in", "it", "to", NULL));
         g_assert_true(tree_remove("to", NULL));
