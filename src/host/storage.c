@@ -23,7 +23,7 @@ typedef struct {
     guint64 files;
 } Room;
 
-/* For UCX and Open MPI with ROCm; docs/doctor.md has the measurements. */
+/* For UCX and Open MPI with ROCm; docs/installing.md has the measurements. */
 static const Room native_cache = {2000 * MEGABYTE, 60000};
 static const Room portable_cache = {4000 * MEGABYTE, 80000};
 static const Room results = {100 * MEGABYTE, 100};

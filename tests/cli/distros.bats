@@ -246,5 +246,5 @@ END
     hpcpkg list distros --json | jq -r '.distros[] | "| `\(.name)` | \(.tried) | " +
         "\(.architectures | join(", ")) | \(.minors | if . == [] then "none"
         elif length == 1 then first else "\(first) to \(last)" end) |"' >table
-    grep -E '^\| \S+ \| (built|names|data) ' "$PROJECT/docs/distros.md" | diff - table
+    grep -E '^\| \S+ \| (built|names|data) ' "$PROJECT/docs/status.md" | diff - table
 }
