@@ -39,7 +39,7 @@ static const Schema rule_schema = {SCHEMA(Rule,
     FIELD(Rule, "needs", STRINGS, needs),
     FIELD(Rule, "uses", STRINGS, uses))};
 
-static const Schema rules_schema = {SCHEMA(Rules,
+const Schema guesses_schema = {SCHEMA(Rules,
     FIELD(Rules, "systems", LIST, systems, .schema = &rule_schema),
     FIELD(Rules, "additions", LIST, additions, .schema = &rule_schema),
     FIELD(Rules, "licenses", LIST, licenses, .schema = &rule_schema))};
@@ -93,7 +93,7 @@ const Guess *guess_recipe(const Catalog *catalog, const char *tree, GError **err
 {
     Arena *arena = catalog->arena;
     const char *path = catalog_find(catalog, DATA_COMMON, "guesses", error);
-    const Rules *rules = path ? schema_read(arena, &rules_schema, path, error) : NULL;
+    const Rules *rules = path ? schema_read(arena, &guesses_schema, path, error) : NULL;
     g_autoptr(GPtrArray) items = rules ? tree_list(tree, error) : NULL;
     if (!items)
         return NULL;

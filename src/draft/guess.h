@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/schema.h"
 #include "model/catalog.h"
 
 /* What a source tree shows of the recipe that it needs. */
@@ -11,5 +12,8 @@ typedef struct {
     GPtrArray *uses;
     GPtrArray *conditional; /* Pairs: a condition, and the needs under it */
 } Guess;
+
+/* Of deps/common/guesses.yaml. */
+extern const Schema guesses_schema;
 
 const Guess *guess_recipe(const Catalog *catalog, const char *tree, GError **error);

@@ -4,6 +4,7 @@
 #include "base/list.h"
 #include "base/text.h"
 #include "model/forms.h"
+#include "model/schemas.h"
 
 #include <string.h>
 
@@ -15,7 +16,7 @@ const Schema commands_schema = {SCHEMA(Commands,
     FIELD(Commands, "install", COMMANDS, of[PHASE_INSTALL]),
     FIELD(Commands, "test", COMMANDS, of[PHASE_TEST]))};
 
-static const Schema build_system_schema = {SCHEMA(BuildSystem,
+const Schema build_system_schema = {SCHEMA(BuildSystem,
     FIELD(BuildSystem, NULL, WHERE, where),
     FIELD(BuildSystem, "needs", STRINGS, needs),
     FIELD(BuildSystem, "build-needs", STRINGS, build_needs),

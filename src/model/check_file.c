@@ -8,6 +8,7 @@
 #include "model/compiler.h"
 #include "model/condition.h"
 #include "model/forms.h"
+#include "model/schemas.h"
 
 static const Form form_ranks = {"^[1-9][0-9]{0,5}$", "a number of ranks"};
 
@@ -24,7 +25,7 @@ static const Schema check_schema = {SCHEMA(NodeCheck,
     FIELD(NodeCheck, "ranks", TEXT, ranks, .form = &form_ranks),
     FIELD(NodeCheck, "gpu", TEXT, gpu, .form = &form_name))};
 
-static const Schema file_schema = {SCHEMA(CheckFile,
+const Schema check_file_schema = {SCHEMA(CheckFile,
     FIELD(CheckFile, "launcher", STRINGS, launcher),
     FIELD(CheckFile, "rank-env", PAIRS, rank_env, .form = &form_variable),
     FIELD(CheckFile, "for-shipped-recipe", FLAG, is_for_shipped_recipe),
@@ -92,7 +93,7 @@ const CheckFile *check_file_load(const Catalog *catalog, const char *component,
     const char *path = catalog_find(catalog, DATA_CHECKS, component, NULL);
     if (!path)
         return arena_new0(catalog->arena, CheckFile);
-    CheckFile *file = schema_read(catalog->arena, &file_schema, path, error);
+    CheckFile *file = schema_read(catalog->arena, &check_file_schema, path, error);
     if (!file)
         return NULL;
     GPtrArray *holding = arena_list(catalog->arena);

@@ -5,6 +5,7 @@
 #include "base/schema.h"
 #include "base/text.h"
 #include "model/forms.h"
+#include "model/schemas.h"
 
 #include <string.h>
 
@@ -22,7 +23,7 @@ static const Schema client_schema = {SCHEMA(Client,
     FIELD(Client, "roll-back", TEXT, roll_back, .required = TRUE),
     FIELD(Client, "files-option", TEXT, files_option, .form = &form_line))};
 
-static const Schema file_schema = {SCHEMA(ClientsFile,
+const Schema clients_schema = {SCHEMA(ClientsFile,
     FIELD(ClientsFile, "clients", MAP, clients, .required = TRUE, .schema = &client_schema))};
 /* clang-format on */
 
@@ -37,7 +38,8 @@ static const Client *find_default(const GPtrArray *clients, const char *format)
 GPtrArray *clients_load(const Catalog *catalog, GError **error)
 {
     const char *path = catalog_find(catalog, DATA_COMMON, "clients", error);
-    const ClientsFile *file = path ? schema_read(catalog->arena, &file_schema, path, error) : NULL;
+    const ClientsFile *file =
+        path ? schema_read(catalog->arena, &clients_schema, path, error) : NULL;
     if (file && !(find_default(file->clients, "rpm") && find_default(file->clients, "deb")))
         return fail_null(error, ERROR_INPUT,
                          "%s lacks a default client\nGive one 'default-for: rpm', and one "

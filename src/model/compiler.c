@@ -4,6 +4,7 @@
 #include "base/list.h"
 #include "base/text.h"
 #include "model/forms.h"
+#include "model/schemas.h"
 #include "model/spack_spec.h"
 
 #include <fnmatch.h>
@@ -55,7 +56,7 @@ const Schema other_names_schema = {SCHEMA(OtherNames,
     FIELD(OtherNames, "spack-fortran", TEXT, spack_fortran, .form = &form_plain_spack_spec),
     FIELD(OtherNames, "easybuild", STRINGS, easybuild, .form = &form_easybuild_name))};
 
-static const Schema file_schema = {SCHEMA(CompilerFile,
+const Schema compiler_file_schema = {SCHEMA(CompilerFile,
     FIELD(CompilerFile, NULL, WHERE, where),
     FIELD(CompilerFile, "name", TEXT, name, .required = TRUE, .form = &form_compiler_name),
     FIELD(CompilerFile, "summary", TEXT, summary, .form = &form_line),
@@ -192,7 +193,8 @@ static gboolean check_platform(Arena *arena, const CompilerFile *file,
 const CompilerFile *compiler_file_load(const Catalog *catalog, const char *name, GError **error)
 {
     const char *path = catalog_find(catalog, DATA_COMPILER, name, error);
-    const CompilerFile *file = path ? schema_read(catalog->arena, &file_schema, path, error) : NULL;
+    const CompilerFile *file =
+        path ? schema_read(catalog->arena, &compiler_file_schema, path, error) : NULL;
     if (!file)
         return NULL;
     if (!text_is(file->name, name))

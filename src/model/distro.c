@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "model/distro_parts.h"
 #include "model/forms.h"
+#include "model/schemas.h"
 
 #include <string.h>
 #include <sys/utsname.h>
@@ -28,7 +29,7 @@ const Schema abi_library_schema = {SCHEMA(AbiLibrary,
     FIELD(AbiLibrary, "versions", STRINGS, versions)),
     .shorthand = "package"};
 
-static const Schema distro_schema = {SCHEMA(Distro,
+const Schema distro_schema = {SCHEMA(Distro,
     FIELD(Distro, "name", TEXT, name, .required = TRUE, .form = &form_name),
     FIELD(Distro, "summary", TEXT, summary, .required = TRUE, .form = &form_line),
     FIELD(Distro, "tried", TEXT, tried, .form = &form_tried),

@@ -7,8 +7,9 @@ const Form form_tag = {"^[a-z0-9][a-z0-9.]*(-[a-z0-9.]+)*$",
                        "lower-case letters, digits, '.' and '-'"};
 const Form form_version = {"^[0-9][A-Za-z0-9.~+_-]*$",
                            "a version that starts with a digit, such as 1.20.0 or 5.1.0rc1"};
-const Form form_recipe_version = {"^(" VERSION_OF_SDK "|[0-9][A-Za-z0-9.~+_-]*)$",
-                                  "a version that starts with a digit, such as 1.20.0 or 5.1.0rc1"};
+const Form form_recipe_version = {
+    "^(" VERSION_OF_SDK "|[0-9][A-Za-z0-9.~+_-]*)$",
+    "a version that starts with a digit, such as 1.20.0 or 5.1.0rc1; or " VERSION_OF_SDK};
 const Form form_sdk_release = {"^[0-9]+(\\.[0-9]+){1,2}$", "a release such as 6.4, 6.4.3 or 12.8"};
 const Form form_release = {"^[1-9][0-9]{0,8}$", "a whole number from 1 up"};
 const Form form_sha256 = {"^(?i:(sha256[:=] ?)?[0-9a-f]{64})$",

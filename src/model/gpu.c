@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "model/condition.h"
 #include "model/forms.h"
+#include "model/schemas.h"
 #include "model/spack_spec.h"
 
 #define SERIES "^([0-9]+\\.[0-9]+)"
@@ -62,7 +63,7 @@ static const Schema spack_schema = {SCHEMA(GpuSpackPackage,
     FIELD(GpuSpackPackage, "c", TEXT, cc, .form = &form_relative),
     FIELD(GpuSpackPackage, "cxx", TEXT, cxx, .form = &form_relative))};
 
-static const Schema gpu_schema = {SCHEMA(Gpu,
+const Schema gpu_schema = {SCHEMA(Gpu,
     FIELD(Gpu, "name", TEXT, name, .required = TRUE, .form = &form_name),
     FIELD(Gpu, "summary", TEXT, summary, .required = TRUE),
     FIELD(Gpu, "stands-in-for", TEXT, stands_in_for, .form = &form_name),

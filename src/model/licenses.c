@@ -3,9 +3,10 @@
 #include "base/list.h"
 #include "base/schema.h"
 #include "base/text.h"
+#include "model/schemas.h"
 
 /* clang-format off */
-static const Schema licenses_schema = {SCHEMA(Licenses,
+const Schema licenses_schema = {SCHEMA(Licenses,
     FIELD(Licenses, "licenses", STRINGS, licenses, .required = TRUE),
     FIELD(Licenses, "exceptions", STRINGS, exceptions))};
 /* clang-format on */

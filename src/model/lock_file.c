@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "model/forms.h"
 #include "model/recipe.h"
+#include "model/schemas.h"
 
 static const Form form_root_kind = {"^(native|portable|host|path)$",
                                     "native, portable, host or path"};
@@ -45,7 +46,7 @@ static const Schema root_schema = {SCHEMA(LockedRoot,
     FIELD(LockedRoot, "subsets", LIST, subsets, .schema = &subset_schema),
     FIELD(LockedRoot, "packages", LIST, packages, .schema = &locked_package_schema))};
 
-static const Schema lock_schema = {SCHEMA(Lock,
+const Schema lock_schema = {SCHEMA(Lock,
     FIELD(Lock, "format", TEXT, format, .required = TRUE),
     FIELD(Lock, "distro", TEXT, distro, .required = TRUE, .form = &form_name),
     FIELD(Lock, "arch", TEXT, arch, .required = TRUE),

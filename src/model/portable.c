@@ -4,6 +4,7 @@
 #include "base/list.h"
 #include "base/template.h"
 #include "base/text.h"
+#include "model/schemas.h"
 
 typedef struct {
     const char *name;
@@ -35,7 +36,7 @@ static const Schema supply_schema = {SCHEMA(Supply,
     FIELD(Supply, "same-release", PAIRS, same_release),
     FIELD(Supply, "writes-fortran-modules", FLAG, writes_modules))};
 
-static const Schema portable_schema = {SCHEMA(PortableData,
+const Schema portable_data_schema = {SCHEMA(PortableData,
     FIELD(PortableData, "base", RECORD, base, .required = TRUE, .schema = &supply_schema),
     FIELD(PortableData, "packages", MAP, packages, .schema = &supply_schema),
     FIELD(PortableData, "runtime-libraries", STRINGS, runtime_libraries),
@@ -157,7 +158,7 @@ const Toolchain *toolchain_select(const Catalog *catalog, const Distro *distro,
 {
     Arena *arena = catalog->arena;
     const char *path = catalog_find(catalog, DATA_COMMON, "portable", error);
-    const PortableData *data = path ? schema_read(arena, &portable_schema, path, error) : NULL;
+    const PortableData *data = path ? schema_read(arena, &portable_data_schema, path, error) : NULL;
     if (!data)
         return NULL;
     const char *subdir = pairs_text(data->subdirs, host_architecture());

@@ -7,6 +7,7 @@
 #include "model/condition.h"
 #include "model/forms.h"
 #include "model/recipe_version.h"
+#include "model/schemas.h"
 #include "model/spack_spec.h"
 
 #include <string.h>
@@ -14,8 +15,9 @@
 /* Lmod turns a family into the name of a shell variable. */
 static const Form form_family = {"^[a-z][a-z0-9_]*$", "lower-case letters, digits and '_'"};
 static const Form form_prose = {"^[^\\x1a]*$", "text without a Ctrl-Z, which dpkg cannot read"};
-static const Form form_source = {"^(https?|ftp|file|apt|conda)://[^\\x00-\\x1f]+$",
-                                 "a URL that starts with https://, http://, ftp:// or file://"};
+static const Form form_source = {
+    "^(https?|ftp|file|apt|conda)://[^\\x00-\\x1f]+$",
+    "a URL that starts with https://, http://, ftp://, file://, apt:// or conda://"};
 static const Form form_soname = {"^[^/\\s]*(\\.so[^/\\s]*|\\*)$",
                                  "a glob over sonames, such as libblas.so*"};
 static const Form form_cpe = {"^[a-z0-9][a-z0-9._+-]*:[a-z0-9][a-z0-9._+-]*$",
@@ -31,7 +33,7 @@ static const Schema version_from_schema = {SCHEMA(VersionFrom,
     FIELD(VersionFrom, "find", STRINGS, find, .required = TRUE),
     FIELD(VersionFrom, "format", TEXT, format, .form = &form_line))};
 
-static const Schema identity_schema = {SCHEMA(Identity,
+const Schema identity_schema = {SCHEMA(Identity,
     FIELD(Identity, "cpe", TEXT, cpe, .form = &form_cpe),
     FIELD(Identity, "purl", TEXT, purl, .form = &form_purl),
     FIELD(Identity, "version-from", RECORD, version, .schema = &version_from_schema))};
@@ -85,7 +87,7 @@ const Schema fragment_schema = {SCHEMA(Fragment,
     FIELD(Fragment, "note", TEXT, note),
     FIELD(Fragment, "refuse", TEXT, refuse))};
 
-static const Schema build_schema = {SCHEMA(BuildSpec,
+const Schema build_schema = {SCHEMA(BuildSpec,
     FIELD(BuildSpec, NULL, WHERE, where),
     FIELD(BuildSpec, "system", TEXT, system_name, .required = TRUE, .form = &form_name),
     FIELD(BuildSpec, "subfolder", TEXT, subfolder, .form = &form_relative),
@@ -133,7 +135,7 @@ static const Schema module_schema = {SCHEMA(ModuleSpec,
     FIELD(ModuleSpec, "set", PAIRS, set, .form = &form_module_variable),
     FIELD(ModuleSpec, "prepend", PAIRS, prepend, .form = &form_module_variable))};
 
-static const Schema recipe_schema = {SCHEMA(Recipe,
+const Schema recipe_schema = {SCHEMA(Recipe,
     FIELD(Recipe, "name", TEXT, name, .required = TRUE, .form = &form_name),
     FIELD(Recipe, "summary", TEXT, summary, .required = TRUE, .form = &form_line),
     FIELD(Recipe, "description", TEXT, description, .form = &form_prose),
@@ -168,7 +170,7 @@ static const Schema leftovers_schema = {SCHEMA(LeftoverRules,
     FIELD(LeftoverRules, "startup-files", STRINGS, startup_files),
     FIELD(LeftoverRules, "sources", STRINGS, sources))};
 
-static const Schema defaults_schema = {SCHEMA(RecipeDefaults,
+const Schema layout_schema = {SCHEMA(RecipeDefaults,
     FIELD(RecipeDefaults, "split", RECORD, split, .schema = &split_schema),
     FIELD(RecipeDefaults, "license-files", STRINGS, license_files),
     FIELD(RecipeDefaults, "system-needs", PAIRS, system_needs),
@@ -383,7 +385,7 @@ const RecipeDefaults *recipe_defaults_load(const Catalog *catalog, GError **erro
 {
     const char *path = catalog_find(catalog, DATA_COMMON, "layout", error);
     RecipeDefaults *defaults =
-        path ? schema_read(catalog->arena, &defaults_schema, path, error) : NULL;
+        path ? schema_read(catalog->arena, &layout_schema, path, error) : NULL;
     FOR_EACH (const VersionFrom, rule, defaults ? defaults->versions_from : NULL)
         if (!check_version_from(rule, error))
             return NULL;

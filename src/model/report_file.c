@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/list.h"
 #include "model/forms.h"
+#include "model/schemas.h"
 
 static const Form form_word = {"^[A-Za-z0-9][A-Za-z0-9._+~-]*$", "letters, digits and '._+~-'"};
 static const Form form_module = {"^[a-z0-9][a-z0-9.+-]*/[a-z0-9.]+$", "NAME/VERSION"};
@@ -68,7 +69,7 @@ static const Schema compiler_schema = {SCHEMA(ReportCompiler,
     FIELD(ReportCompiler, "gfortran", TEXT, gfortran),
     FIELD(ReportCompiler, "module", TEXT, module, .form = &form_any_module))};
 
-static const Schema report_schema = {SCHEMA(Report,
+const Schema report_schema = {SCHEMA(Report,
     FIELD(Report, "name", TEXT, name, WORD),
     FIELD(Report, "distro", TEXT, distro, WORD),
     FIELD(Report, "arch", TEXT, arch, WORD),

@@ -3,11 +3,12 @@
 #include "base/error.h"
 #include "base/list.h"
 #include "model/forms.h"
+#include "model/schemas.h"
 
 static const Form form_assignment = {"^[A-Za-z_][A-Za-z0-9_]*=", "NAME=VALUE"};
 
 /* clang-format off */
-static const Schema scheduler_schema = {SCHEMA(Scheduler,
+const Schema scheduler_schema = {SCHEMA(Scheduler,
     FIELD(Scheduler, "name", TEXT, name, .required = TRUE, .form = &form_name),
     FIELD(Scheduler, "allocation", STRINGS, allocation, .required = TRUE, .form = &form_variable),
     FIELD(Scheduler, "scratch", STRINGS, scratch, .form = &form_variable),
@@ -36,7 +37,7 @@ static const Schema scheduler_schema = {SCHEMA(Scheduler,
     FIELD(Scheduler, "rank-variables", STRINGS, rank_variables),
     FIELD(Scheduler, "rank-folders", STRINGS, rank_folders))};
 
-static const Schema signs_schema = {SCHEMA(ContainerSigns,
+const Schema containers_schema = {SCHEMA(ContainerSigns,
     FIELD(ContainerSigns, "variables", STRINGS, variables, .form = &form_variable),
     FIELD(ContainerSigns, "files", STRINGS, files))};
 /* clang-format on */
@@ -82,5 +83,5 @@ const char *variables_first_set(const GPtrArray *names)
 const ContainerSigns *container_signs_load(const Catalog *catalog, GError **error)
 {
     const char *path = catalog_find(catalog, DATA_COMMON, "containers", error);
-    return path ? schema_read(catalog->arena, &signs_schema, path, error) : NULL;
+    return path ? schema_read(catalog->arena, &containers_schema, path, error) : NULL;
 }

@@ -4,6 +4,7 @@
 #include "base/list.h"
 #include "base/text.h"
 #include "model/forms.h"
+#include "model/schemas.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -21,32 +22,31 @@ static const Schema mount_schema = {.shorthand = "path", SCHEMA(SiteMount,
     FIELD(SiteMount, "path", TEXT, path, .required = TRUE, .form = &form_prefix),
     FIELD(SiteMount, "from", TEXT, from, .form = &form_line))};
 
-#define COMPILER_FIELDS \
-    FIELD(Compiler, NULL, WHERE, where), \
-    FIELD(Compiler, "version", TEXT, version, .form = &form_version), \
-    FIELD(Compiler, "cc", TEXT, cc, .required = TRUE, .form = &form_prefix), \
-    FIELD(Compiler, "cxx", TEXT, cxx, .required = TRUE, .form = &form_prefix), \
-    FIELD(Compiler, "fc", TEXT, fc, .form = &form_fortran_compiler), \
-    FIELD(Compiler, "packages", STRINGS, packages, .form = &form_package), \
-    FIELD(Compiler, NULL, INLINE, other_names, .schema = &other_names_schema), \
-    FIELD(Compiler, "module", TEXT, module, .form = &form_any_module)
+const Schema site_compiler_schema = {SCHEMA(Compiler,
+    FIELD(Compiler, NULL, WHERE, where),
+    FIELD(Compiler, "version", TEXT, version, .form = &form_version),
+    FIELD(Compiler, "cc", TEXT, cc, .required = TRUE, .form = &form_prefix),
+    FIELD(Compiler, "cxx", TEXT, cxx, .required = TRUE, .form = &form_prefix),
+    FIELD(Compiler, "fc", TEXT, fc, .form = &form_fortran_compiler),
+    FIELD(Compiler, "packages", STRINGS, packages, .form = &form_package),
+    FIELD(Compiler, NULL, INLINE, other_names, .schema = &other_names_schema),
+    FIELD(Compiler, "module", TEXT, module, .form = &form_any_module))};
 
+/* Both schemas fill the same struct, so the inline one is at offset 0. */
 static const Schema compiler_schema = {SCHEMA(Compiler,
     FIELD(Compiler, "name", TEXT, name, .required = TRUE, .form = &form_word),
-    COMPILER_FIELDS)};
+    {.type = FIELD_INLINE, .schema = &site_compiler_schema})};
 
-static const Schema other_compiler_schema = {SCHEMA(Compiler, COMPILER_FIELDS)};
-
-static const Schema environment_schema = {SCHEMA(SiteEnvironment,
+const Schema site_environment_schema = {SCHEMA(SiteEnvironment,
     FIELD(SiteEnvironment, "repos", MAP, repos, .form = &form_name, .schema = &repo_schema),
     FIELD(SiteEnvironment, "packages", STRINGS, packages, .form = &form_package),
     FIELD(SiteEnvironment, "mounts", LIST, mounts, .schema = &mount_schema),
     FIELD(SiteEnvironment, "compiler", RECORD, compiler, .schema = &compiler_schema),
     FIELD(SiteEnvironment, "compilers", MAP, compilers, .form = &form_word,
-          .schema = &other_compiler_schema))};
+          .schema = &site_compiler_schema))};
 
-static const Schema distro_schema = {SCHEMA(SiteDistro,
-    FIELD(SiteDistro, NULL, INLINE, environment, .schema = &environment_schema),
+static const Schema site_distro_schema = {SCHEMA(SiteDistro,
+    FIELD(SiteDistro, NULL, INLINE, environment, .schema = &site_environment_schema),
     FIELD(SiteDistro, "settings", OPTIONS, settings))};
 
 static const Schema signs_schema = {SCHEMA(SiteSigns,
@@ -61,7 +61,7 @@ static const Schema launcher_schema = {SCHEMA(Launcher,
     FIELD(Launcher, "batch", STRINGS, batch),
     FIELD(Launcher, "ranks", STRINGS, ranks))};
 
-static const Schema site_schema = {SCHEMA(Site,
+const Schema site_schema = {SCHEMA(Site,
     FIELD(Site, "name", TEXT, name, .required = TRUE, .form = &form_name),
     FIELD(Site, "summary", TEXT, summary, .form = &form_line),
     FIELD(Site, "retired", TEXT, retired, .form = &form_line),
@@ -70,9 +70,9 @@ static const Schema site_schema = {SCHEMA(Site,
     FIELD(Site, "suggest-when-unreachable", FLAG, suggest_when_unreachable),
     FIELD(Site, "caveat", TEXT, caveat),
     FIELD(Site, "settings", OPTIONS, settings),
-    FIELD(Site, "distros", MAP, distros, .schema = &distro_schema),
+    FIELD(Site, "distros", MAP, distros, .schema = &site_distro_schema),
     FIELD(Site, "components", MAP, components, .form = &form_name, .schema = &entry_schema),
-    FIELD(Site, NULL, INLINE, environment, .schema = &environment_schema),
+    FIELD(Site, NULL, INLINE, environment, .schema = &site_environment_schema),
     FIELD(Site, "launcher", RECORD, launcher, .schema = &launcher_schema))};
 /* clang-format on */
 

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/list.h"
 #include "model/forms.h"
+#include "model/schemas.h"
 
 #include <string.h>
 
@@ -21,7 +22,7 @@ static const Schema entry_schema = {.shorthand = "version", SCHEMA(StackEntry,
     FIELD(StackEntry, "variant", TEXT, variant, .form = &form_tag),
     FIELD(StackEntry, NULL, INLINE, fragment, .schema = &fragment_schema))};
 
-static const Schema stack_schema = {SCHEMA(Stack,
+const Schema stack_schema = {SCHEMA(Stack,
     FIELD(Stack, "name", TEXT, name, .required = TRUE, .form = &form_name),
     FIELD(Stack, "summary", TEXT, summary, .form = &form_line),
     FIELD(Stack, "version", TEXT, version, .required = TRUE, .form = &form_version),
