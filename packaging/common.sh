@@ -57,11 +57,11 @@ stage() {
     copy . "$work/data" "$1/share/hpcpkg"
     copy . "$work/manual" "$1/share/doc/hpcpkg"
     install -D -m 755 hpcpkg "$1/bin/hpcpkg"
-    install -D -m 644 packaging/hpcpkg-formats.5 "$1/share/man/man5/hpcpkg-formats.5"
     install -D -m 644 packaging/completion.bash "$1/share/bash-completion/completions/hpcpkg"
     install -D -m 644 packaging/completion.zsh "$1/share/zsh/site-functions/_hpcpkg"
-    mkdir "$1/share/man/man1"
+    mkdir -p "$1/share/man/man1" "$1/share/man/man5"
     ./hpcpkg --man >"$1/share/man/man1/hpcpkg.1"
+    ./hpcpkg --man formats >"$1/share/man/man5/hpcpkg-formats.5"
 }
 
 # deliver FILE: into $TO, where it appears whole.

@@ -152,7 +152,7 @@ int main(int argc, char **argv)
     gboolean is_json = settings_glimpse_json(argv);
     int status = EXIT_SUCCESS;
     if (text_is(argv[1], "--man"))
-        man_page_print(commands, &error);
+        man_page_print(commands, argv[2], &error);
     else
         status = run(arena, argv, &is_json, &error);
     if (!error && ferror(stdout))

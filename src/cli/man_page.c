@@ -1,22 +1,28 @@
 #include "cli/man_page.h"
 
+#include "base/error.h"
 #include "base/list.h"
 #include "base/shipped.h"
+#include "base/text.h"
+#include "cli/man_formats.h"
 #include "cli/output.h"
-#include "model/catalog.h"
 
-/* For text that is no macro's argument. A plain '-' could come out as a hyphen, which no shell
- * takes for the start of an option. */
+/* Escapes running text, but not a macro's argument. roff may print a plain '-', '~' or '^' as a
+ * character that no shell accepts. Text between backticks becomes bold. */
 static void escape_roff(GString *out, const char *text)
 {
+    gboolean is_bold = FALSE;
     if (*text == '.')
         g_string_append(out, "\\&");
     for (; *text; text++) {
         const char plain[] = {*text, '\0'};
+        is_bold ^= *text == '`';
         g_string_append(out, *text == '\\'   ? "\\e"
                              : *text == '-'  ? "\\-"
                              : *text == '\'' ? "\\(aq"
                              : *text == '~'  ? "\\(ti"
+                             : *text == '^'  ? "\\(ha"
+                             : *text == '`'  ? (is_bold ? "\\fB" : "\\fR")
                                              : plain);
     }
 }
@@ -56,10 +62,8 @@ static void describe_options(const Command *commands, Json *groups)
     }
 }
 
-gboolean man_page_print(const Command *commands, GError **error)
+static void describe_commands(const Command *commands, Json *values)
 {
-    g_autoptr(Json) values = json_object_new_object();
-    json_set(values, "version", HPCPKG_VERSION);
     Json *items = json_add_array(values, "commands");
     for (const Command *command = commands; command->name; command++) {
         Json *item = json_append_object(items);
@@ -68,11 +72,27 @@ gboolean man_page_print(const Command *commands, GError **error)
         json_set(item, "summary", command->summary);
     }
     describe_options(commands, json_add_array(values, "groups"));
+}
+
+gboolean man_page_print(const Command *commands, const char *name, GError **error)
+{
+    if (name && !text_is(name, "formats"))
+        return fail(error, ERROR_INPUT,
+                    "--man: unknown page '%s'\nGive --man for hpcpkg(1), or --man formats for "
+                    "hpcpkg-formats(5).",
+                    name);
+    if (!shipped_require(error))
+        return FALSE;
     g_autoptr(Arena) arena = arena_new();
     const Catalog catalog = {.arena = arena, .shipped = shipped_folder()};
-    const char *page = shipped_require(error)
-                           ? catalog_render(&catalog, "hpcpkg.1", values, escape_roff, error)
-                           : NULL;
+    g_autoptr(Json) values = json_object_new_object();
+    json_set(values, "version", HPCPKG_VERSION);
+    if (!name)
+        describe_commands(commands, values);
+    else if (!man_formats_describe(&catalog, values, error))
+        return FALSE;
+    const char *page = catalog_render(&catalog, name ? "hpcpkg-formats.5" : "hpcpkg.1", values,
+                                      escape_roff, error);
     if (page)
         print_result("%s", page);
     return page != NULL;

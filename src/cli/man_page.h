@@ -2,6 +2,6 @@
 
 #include "settings/invocation.h"
 
-/* Prints hpcpkg(1): templates/hpcpkg.1 with the commands, up to one without a name, and the
- * options. */
-gboolean man_page_print(const Command *commands, GError **error);
+/* Prints hpcpkg(1) if `name` is NULL, and hpcpkg-formats(5) if it is "formats". `commands` ends
+ * with a command that has no name. */
+gboolean man_page_print(const Command *commands, const char *name, GError **error);

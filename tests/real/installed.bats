@@ -47,9 +47,9 @@ runs_the_main_job() {
 
 @test "hpcpkg-formats(5) has each key of a real report" {
     local key
+    "$PROJECT/hpcpkg" --man formats | sed 's/\\f[BR]//g; s/\\//g' >page
     for key in $(jq -r '[paths | last | strings] | unique[]' "$EXPECTED/report.json"); do
-        tr -d '\134' <"$PROJECT/packaging/hpcpkg-formats.5" | grep -qw -- "$key" ||
-            { echo "it lacks $key" && false; }
+        grep -qw -- "$key" page || { echo "it lacks $key" && false; }
     done
 }
 
