@@ -27,7 +27,7 @@ TEST_SOURCES := $(wildcard tests/unit/*.c tests/tools/*.c)
 TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 
 .PHONY: demo test test-real test-online test-programs bench lint format setup clean has-libraries
-.PHONY: install uninstall dist package
+.PHONY: check install uninstall dist package
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -95,6 +95,11 @@ package: hpcpkg dist
 
 test-programs: hpcpkg $(TEST_PROGRAMS)
 
+# The quick tests. Unlike the targets below, it installs nothing.
+check:
+	@$(MAKE) --no-print-directory -j$(JOBS) test-programs
+	@C_FILES='$(C_FILES)' SHELL_FILES='$(SHELL_FILES)' TIDIED='$(TIDIED)' tests/run check
+
 test test-real test-online bench:
 	@tests/set-up
 	@$(MAKE) --no-print-directory -j$(JOBS) test-programs
@@ -102,7 +107,7 @@ test test-real test-online bench:
 
 C_FILES = $(wildcard src/*/*.[ch] tests/*/*.[ch] tests/real/programs/*.c specs/*/*.[ch] \
 	tests/real/programs/fftw/*.c specs/*/*.cu specs/checks/*.cpp specs/checks/*/*.c)
-SHELL_FILES = .ci/run deps/host/install tests/run tests/set-up \
+SHELL_FILES = .ci/run deps/host/install tests/run tests/set-up tests/changed-files tests/lint-changed \
 	$(wildcard specs/checks/*.sh deps/sandbox/*.sh deps/sandbox/covers/* templates/session.sh tests/real/programs/*.sh \
 	tests/*/*.bats tests/*/*.bash tests/bench/*.sh packaging/*.sh packaging/*.bash)
 TIDIED := $(patsubst %.c,$(BUILD)/%.tidied,$(SOURCES) $(TEST_SOURCES))
