@@ -4,6 +4,7 @@
 
 load ../lib/recipes
 load ../lib/cli
+load ../lib/clock
 load ../lib/sdks
 
 setup() {
@@ -13,6 +14,11 @@ setup() {
 module: {set: {TOOL_HOME: "{{prefix}}"}}' <<<'program bin/tool; put include/tool.h "#define ANSWER 42"'
     mkdir specs/checks
     RESULT=$PWD/out/debian12/$(uname -m)/tool-cpu-2026.12
+}
+
+teardown() {
+    stop_clocked
+    rm -rf "${BATS_TEST_TMPDIR:?}"/*
 }
 
 checks() { cat >specs/checks/tool.yaml; }
@@ -73,11 +79,15 @@ checks:
   after: {commands: [[tool]]}
 END
     build tool
-    run -3 verify --verify-root build --timeout 5
-    same "$(outcome tool/hangs)" "failed: sh hung, and was ended after 5 s"
+    start_on_our_clock verify "$RESULT" --specs specs --verify-root build --timeout 3600
+    sleepers_are() { [ "$(pgrep -cf "^sleep 9999.$$")" = "$1" ]; }
+    await sleepers_are 2
+    skip_an_hour limited
+    await sleepers_are 0
+    clocked_ends_with 3
+    same "$(outcome tool/hangs)" "failed: sh hung, and was ended after 3600 s"
     same "$(outcome tool/after)" "passed: "
     grep -qx started "$RESULT/verify/round-1/tool-hangs.log"
-    run -1 pgrep -f "^sleep 9999.$$"
 }
 
 @test "--repeat gives each round its logs and its launcher arguments" {

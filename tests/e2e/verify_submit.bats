@@ -4,6 +4,7 @@
 
 load ../lib/recipes
 load ../lib/cli
+load ../lib/clock
 load ../lib/lsf
 load ../lib/slurm
 
@@ -29,6 +30,7 @@ setup() {
 }
 
 teardown() {
+    stop_clocked
     stop_lsf lsf
     [ -z "${SLURM_CONF-}" ] || { scancel --partition=main && await slurm_has_no_jobs; }
 }
@@ -91,18 +93,21 @@ has_job() { [ -n "$(squeue --noheader --states="$1")" ]; }
 
 @test "the time limit cancels the job" {
     job "sleep 9999.$$"
-    run -3 verify --submit --timeout 5
-    same "$(outcome tool/job)" "failed: srun hung, and was ended after 5 s"
+    start_on_our_clock verify "$RESULT" --specs specs --verify-root build --submit --timeout 3600
+    await pgrep -f "^sleep 9999.$$"
+    skip_an_hour limited
     await slurm_has_no_jobs
+    clocked_ends_with 3
+    same "$(outcome tool/job)" "failed: srun hung, and was ended after 3600 s"
     run -1 pgrep -f "^sleep 9999.$$"
 }
 
 @test "waiting in the queue does not count against the time limit" {
-    verify --submit --submit-args --hold --timeout 5 >verify.txt 2>&1 3>&- &
+    start_on_our_clock verify "$RESULT" --specs specs --verify-root build --submit --submit-args --hold --timeout 3000
     await has_job PENDING
-    sleep 6
+    skip_an_hour any
     scontrol release "$(squeue --noheader --format=%i)"
-    wait $!
+    clocked_ends_with 0
     same "$(outcome tool/job)" "passed: "
 }
 
