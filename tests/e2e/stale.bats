@@ -137,13 +137,20 @@ because() { grep -E "^to run  $1  " <<<"$output" | grep -F -- "$2"; }
     because hello "not built before"
 }
 
-@test "the report has the critical path" {
-    scripted slow <<<'put file; sleep 3'
-    scripted top 'uses: [slow]' <<<'put file'
-    scripted aside <<<'put file'
-    stack top 'aside: "1.0", slow: "1.0", top: "1.0"'
-    build top --json | jq -e '.builds[0]["critical-path"] |
-        .steps == ["slow source", "slow", "top"] and .seconds >= 3 and .["serial-seconds"] < .seconds - 1'
+# tests/unit/critical_path.c tests the choice among several chains.
+@test "the report has the critical path, from the times that the steps recorded" {
+    rm -r "$HPCPKG_CACHE"/v1/{sources,steps}
+    # Times are recorded in hundredths of a second. The pause keeps them from being rounded to 0.
+    scripted tool <<<'put file; sleep 0.02'
+    build tool --json >report.json
+    run -1 grep -xF 0.00 "$HPCPKG_CACHE"/v1/steps/*/{,make-}seconds
+    cat "$HPCPKG_CACHE"/v1/{sources/*/seconds,steps/*/{,make-}seconds} >recorded
+    jq -e --slurpfile recorded recorded 'def hundredths: . * 100 | round;
+        ($recorded | map(hundredths)) as [$source, $step, $make] | .builds[0] |
+        (.steps[] | select(.name == "tool") | .seconds != 0) and
+        (.["critical-path"] | .steps == ["tool source", "tool"] and
+            (.seconds | hundredths) == $source + $step and
+            (.["serial-seconds"] | hundredths) == $source + $step - $make)' report.json
 }
 
 @test "with one job, the step with the longest way behind it starts first" {
