@@ -48,7 +48,7 @@ is_gone() { ! pgrep -f "$1"; }
     same "$(jq -S '.builds[0]' "$OLDPWD/printed.json")" "$(jq -S . report.json)"
     same "$(jq -r '.distro, .flavour, .root.kind, .components[].name' report.json)" \
         debian12 cpu native hello greeter
-    jq -e '.steps[] | select(.name == "greeter/word") | .seconds > 0' report.json
+    jq -e '.steps[] | select(.name == "greeter/word") | .cached == false and (.seconds | type) == "number"' report.json
     local sums
     sums=$(cd packages && sha256sum -- * | sort)
     same "$(jq -r '.packages[] | "\(.sha256)  \(.file)"' report.json | sort)" "$sums"
@@ -188,24 +188,21 @@ END
 @test "-j bounds the jobs of all steps together" {
     local name
     for name in one two three; do
-        scripted "$name" <<'END'
-put file
-printf 'all: 1 2 3 4\n1 2 3 4:\n\t@date +"job %%s%%N 1"; sleep 0.2; date +"job %%s%%N -1"' | make -f -
-END
+        scripted "$name" <<<"put $name; $FOUR_JOBS"
     done
     stack all 'one: "1.0", two: "1.0", three: "1.0"'
-    build all -j 2
-    run -0 awk '{ now += $3; if (now > most) most = now } END { print NR, most }' \
-        <(grep -h '^job' "$(result all-cpu)"/logs/* | sort)
-    [[ $output == "24 "[12] ]]
+    build all -j 2 3>&- &
+    local pid=$!
+    pass_jobs 12 2
+    wait "$pid"
 }
 
 @test "one step alone gets every job" {
-    scripted wide <<'END'
-printf 'all: 1 2 3\n1 2 3:\n\t@touch $@; until [ -e 1 -a -e 2 -a -e 3 ]; do sleep 0.05; done' |
-    timeout 60 make -f -
-END
-    build wide -j 3
+    scripted wide <<<"put file; $FOUR_JOBS"
+    build wide -j 3 3>&- &
+    local pid=$!
+    pass_jobs 4 3
+    wait "$pid"
 }
 
 @test "a build sees no network, and nothing of the caller's" {
@@ -229,12 +226,16 @@ END
 
 @test "a terminal shows running steps in place, and a pipe gets plain lines" {
     need_program script
-    scripted slow <<<'put file; sleep 1'
-    TERM=xterm run -0 script -qec \
-        "'$PROJECT/hpcpkg' build --distro debian12 --specs specs --stack slow" /dev/null
-    says $'\e[J'
-    grep -E 'running slow +[0-9].* install' <<<"$output"
-    TERM=xterm run -0 build slow --variant piped
+    scripted slow <<<"put file; $FOUR_JOBS"
+    TERM=xterm script -qec "'$PROJECT/hpcpkg' build --distro debian12 --specs specs --stack slow -j 1" \
+        /dev/null >terminal 3>&- &
+    local pid=$!
+    await grep -qE 'running slow +[0-9].* install' terminal
+    pass_jobs 4 1
+    wait "$pid"
+    grep -qF $'\e[J' terminal
+    scripted slow <<<'put file'
+    TERM=xterm run -0 build slow
     never_says $'\e' $'\r' running
     grep -E '^\[ *[0-9]+:[0-9]{2}\] done +slow +[0-9]' <<<"$output"
 }
@@ -245,7 +246,7 @@ same_from_two_cold_builds() {
     build pair "$@" --out first -j 1
     rm -r "$HPCPKG_CACHE"/v1/{sources,steps,packages}
     mv "$HPCPKG_CACHE" moved
-    sleep 1
+    next_second
     (umask 077 && TZ=Asia/Tokyo build pair "$@" --out second --cache moved -j 4)
     diff -r "$(result pair-cpu first)/packages" "$(result pair-cpu second)/packages"
     cmp "$(result pair-cpu first)/sbom.spdx.json" "$(result pair-cpu second)/sbom.spdx.json"

@@ -77,7 +77,8 @@ start_slow() {
 put() {
     mkdir -p "$(dirname "$V1/$1")"
     head -c "${3:-0}000001" /dev/urandom >"$V1/$1"
-    touch -d "$2 days ago" "$V1/$1" "$V1/$(cut -d / -f -2 <<<"$1")" "$V1/${1%%/*}"
+    # In hours, since a calendar day has 23 or 25 of them when the clocks change.
+    touch -d "$(($2 * 24)) hours ago" "$V1/$1" "$V1/$(cut -d / -f -2 <<<"$1")" "$V1/${1%%/*}"
 }
 
 entries() { (cd "$V1" && find . -mindepth 2 -maxdepth 2 ! -name '*.holds' | cut -c 3- | sort); }
@@ -414,12 +415,11 @@ all_was_cached() {
 @test "without -j, a scheduler's allocation bounds the jobs, and one note says so" {
     [ "$(nproc)" -gt 1 ] || skip "there is only one CPU"
     seed
-    scripted tool <<'END'
-put file
-printf 'all: 1 2 3\n1 2 3:\n\t@mkdir alone; sleep 0.2; rmdir alone' | make -f -
-END
-    SLURM_CPUS_ON_NODE=1 run -0 build tool
-    [ "$(grep -c -- "-j defaults to 1 .*SLURM_CPUS_ON_NODE" <<<"$output")" = 1 ]
+    scripted tool <<<"put file; $FOUR_JOBS"
+    SLURM_CPUS_ON_NODE=1 start build --distro debian12 --specs specs --stack tool
+    pass_jobs 4 1
+    finish
+    [ "$(grep -c -- "-j defaults to 1 .*SLURM_CPUS_ON_NODE" messages)" = 1 ]
     SLURM_CPUS_ON_NODE=1 run -0 build tool -j 2
     never_says "-j defaults"
 }

@@ -25,12 +25,13 @@ setup() {
 }
 
 @test "they share one jobserver" {
-    cell_recipe <<<'date +%s%N >start; sleep 1; put share/span "$(cat start) $(date +%s%N)"; rm start'
+    cell_recipe <<<'fd=${MAKEFLAGS##*--jobserver-auth=}; put share/pipe "$(readlink /proc/self/fd/${fd%%,*})"'
     run -0 build cell "${MATRIX[@]}" -j 1
-    local first second
-    read -r _ first second _ < <(cat "$HPCPKG_CACHE"/v1/steps/*/tree/opt/hpc/*/cell/1.0/share/span |
-        sort -n | paste -s)
-    ((first < second))
+    same "$(sed -nE 's/.* (start|done) +[^ ]+ +cell( +[0-9].*)?$/\1/p' <<<"$output" | paste -sd ' ')" \
+        "start done start done"
+    run -0 cat "$HPCPKG_CACHE"/v1/steps/*/tree/opt/hpc/*/cell/1.0/share/pipe
+    [[ ${lines[0]} == pipe:* ]]
+    same "${lines[1]}" "${lines[0]}"
 }
 
 @test "one failure does not stop the others, and the status is the worst" {

@@ -407,13 +407,17 @@ END
     says "cannot be installed together" "nothing provides /usr/share/words/list needed by make"
 }
 
-@test "a repository out of reach is reported within seconds, with the site that needs none" {
-    launcher=(timeout 10 unshare --map-root-user --net)
+@test "a repository out of reach is given up after two tries, with the site that needs none" {
+    need_program strace
+    local PROGRAM=$PROJECT/hpcpkg
+    launcher=(unshare --map-root-user --net strace -f -qq -e trace=connect -o calls)
     mirrors=(--mirror rocky=http://127.0.0.1:1 --mirror amd=http://127.0.0.1:1)
     run -2 build
     says "cannot reach" "--mirror baseos=URL" "--site restricted"
+    [ "$(grep -c 'htons(1)' calls)" = 2 ]
     run -2 build --gpu rocm
     says "cannot reach" "--site restricted"
+    [ "$(grep -c 'htons(1)' calls)" = 2 ]
 }
 
 @test "a host without rpm is told so" {

@@ -23,7 +23,7 @@ is_sound() { python3 "$PROJECT/tests/lib/walk_repo.py" "$1"; }
     publish first:rocky9 --key site "${HERE[@]}"
     publish first:debian12
     cp -a "$REPO" before
-    sleep 1
+    next_second
     results=("$(built second rocky9)" "$(built second debian12)" --repo "$REPO" --keep 1 --grace 0 --quiet)
     # Each file is flushed before it is renamed, and its folder after.
     for call in fsync:2 rmdir:3; do
@@ -79,15 +79,29 @@ is_sound() { python3 "$PROJECT/tests/lib/walk_repo.py" "$1"; }
 }
 
 @test "publishers that start together wait for each other, and nothing is lost" {
-    local name pids=()
-    for name in first:debian12 second:rocky9 blue later; do
-        publish $name --key site >$name.log 2>&1 3>&- &
+    local name pids=() names=(first:debian12 second:rocky9 blue later)
+    # The test holds the repository's lock until all four wait for it.
+    mkdir -p "$REPO/.hpcpkg"
+    python3 - "$REPO/.hpcpkg/lock" <<'END' 3>&- &
+import fcntl, os, sys, time
+with open(sys.argv[1], "w") as lock:
+    fcntl.lockf(lock, fcntl.LOCK_EX)
+    open("held", "w").close()
+    while os.path.exists("held"):
+        time.sleep(0.1)
+END
+    await test -e held
+    for name in "${names[@]}"; do
+        publish "$name" --key site >"$name.log" 2>&1 3>&- &
         pids+=($!)
     done
+    for name in "${names[@]}"; do
+        await grep -q "waiting for another hpcpkg, which holds .*/.hpcpkg/lock" "$name.log"
+    done
+    rm held
     for name in "${pids[@]}"; do
         wait "$name"
     done
-    grep -q "waiting for another hpcpkg" ./*.log
     [ "$(ids | wc -l)" = 8 ]
     repo check
     is_sound "$REPO"
@@ -176,10 +190,12 @@ start_loop() {
     new_client "$2" "$1"
     set_up_client
     "${3:-true}"
-    touch "$1.bad"
+    touch "$1".{good,bad}
     loop "$1" 3>&- &
     LOOPS+=($!)
 }
+
+has_rounds() { [ "$(wc -l <"$1.good")" -ge "$2" ]; }
 
 @test "clients that loop through 50 publishes, a fifth of them killed, never fail through us" {
     local release name results
@@ -201,13 +217,16 @@ start_loop() {
             # From among the first packages to among the switches.
             run -137 killed_at fsync $((release * 2 + 4)) "${results[@]}"
         fi
+        # However slow a client is, it has a good round for every ten publishes.
+        for name in apt dnf dnf-list zypper-list; do
+            await has_rounds $name $((release / 10))
+        done
     done
     hpcpkg "${results[@]}"
     touch stop
     wait "${LOOPS[@]}"
     for name in apt dnf dnf-list zypper-list; do
         echo "# $name: $(wc -l <$name.good) rounds, $(wc -l <$name.bad) failed" >&3
-        [ "$(wc -l <$name.good)" -ge 5 ]
     done
     run -1 grep . {apt,dnf-list,zypper-list}.bad
     # The format's own race: repomd.xml and its signature are two requests.

@@ -159,7 +159,7 @@ END
     run -0 publish first --key brief
     [[ $output =~ "expires in "(9|10)" days" ]]
     cp "$REPO/hpcpkg.asc" brief.asc
-    sleep 1
+    next_second
     gpg --quick-set-expire "$(fingerprint brief)" never
     publish first:debian12
     run ! cmp brief.asc "$REPO/hpcpkg.asc"
@@ -173,7 +173,7 @@ END
     gpg --batch --passphrase '' --quick-add-key "$(fingerprint parent)" ed25519 sign never
     run -1 publish second:debian12
     says "which rocky9 cannot"
-    sleep 1
+    next_second
     gpg --batch --passphrase '' --quick-add-key "$(fingerprint parent)" rsa2048 sign never
     run -0 publish second:debian12
     says "give the key to the nodes again"

@@ -72,6 +72,9 @@ await() {
     return 1
 }
 
+# Files and signatures record whole seconds. After this, a new one has a later time on any machine.
+next_second() { sleep 1; }
+
 # says TEXT...: the last `run` printed each.
 says() {
     local text

@@ -131,6 +131,25 @@ build() {
     hpcpkg build "${distro[@]}" --specs specs --stack "$@"
 }
 
+# A line for a script: four jobs of make. Each job waits until `pass_jobs` removes its file.
+# shellcheck disable=SC2034 # for the tests
+FOUR_JOBS='printf "all: 1 2 3 4\n1 2 3 4:\n\t@touch \$@.job; while [ -e \$@.job ]; do sleep 0.05; done" | make -f -'
+
+waiting_jobs() { find "$HPCPKG_CACHE/v1/work" -name '*.job' 2>/dev/null || true; }
+has_waiting_jobs() { [ "$(waiting_jobs | wc -l)" -ge "$1" ]; }
+
+# pass_jobs TOTAL AT_ONCE: lets the jobs end one by one. Before each, exactly so many are running.
+pass_jobs() {
+    local left expected jobs
+    for ((left = $1; left > 0; left--)); do
+        expected=$((left < $2 ? left : $2))
+        await has_waiting_jobs "$expected"
+        mapfile -t jobs < <(waiting_jobs)
+        same "${#jobs[@]} jobs" "$expected jobs"
+        rm "${jobs[0]}"
+    done
+}
+
 # result NAME [OUT]: the result folder of STACK-FLAVOUR.
 result() { echo "${2:-$PWD/out}"/*/*/"$1-2026.12"; }
 
