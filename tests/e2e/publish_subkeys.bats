@@ -61,6 +61,8 @@ use_node() {
     if $is_new && [ "$*" = "apt strict" ]; then
         new_node "$NODE" debian13
         rm -f "$NODE"/etc/apt/sources.list{,.d/*}
+        # This apt refuses RSA keys of 2048 bits from 2030 on. The tests' keys are that short for speed.
+        sed -i '/^rsa2048/d' "$NODE/usr/share/apt/default-sequoia.config"
     elif $is_new; then
         new_empty_client "$1" "$1-$2"
     fi
@@ -148,7 +150,7 @@ renew_key_on_node() {
 @test "a prolonged key still serves what it signed before" {
     old_key sign
     signed first
-    sleep 1
+    next_second
     gpg --quiet --batch --quick-set-expire "$KEY" 5y
     signed blue
     repo check
