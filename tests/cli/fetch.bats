@@ -89,7 +89,7 @@ from() { echo "--mirror=hello=$SERVER/$1"; }
 @test "an interrupted download goes on in the next run" {
     "$PROGRAM" build --stack hello "$(from stalled)" 3>&- &
     local pid=$! ended=0
-    timeout 60 sh -c "until [ -s cache/v1/downloads/$SUM.part ]; do sleep 0.05; done"
+    await test -s "cache/v1/downloads/$SUM.part"
     kill "$pid"
     wait "$pid" || ended=$?
     [ "$ended" = 143 ]

@@ -156,7 +156,7 @@ uploads() { sed -nE 's|.*"PUT /dav/[0-9]+/([^ ]*) .*" 20[14] .*|\1|p' "$NGINX_HO
     echo 'blue.*rpm' >hold
     publish blue:rocky9 --cache "$PWD/elsewhere" >earlier.log 2>&1 3>&- &
     local earlier=$! status=0
-    timeout 30 sh -c 'until [ -e holding ]; do sleep 0.1; done'
+    await test -e holding
     publish later:rocky9
     rm hold
     wait $earlier || status=$?

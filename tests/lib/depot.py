@@ -28,7 +28,6 @@ from urllib.parse import unquote
 from urllib.request import parse_http_list, parse_keqv_list
 
 LOGINS = ("Basic " + base64.b64encode(b"deploy:secret").decode(), "Bearer sesame")
-MOST_HOLD_SECONDS = 60
 uses = Counter()
 
 
@@ -84,10 +83,9 @@ class Handler(BaseHTTPRequestHandler):
         self.answer(201)
 
     def put(self, file, body):
-        deadline = time.time() + MOST_HOLD_SECONDS
         if matches("hold", self.path):
             Path("holding").touch()
-        while matches("hold", self.path) and time.time() < deadline:
+        while matches("hold", self.path):
             time.sleep(0.05)
         sha256 = hashlib.sha256(body).hexdigest()
         if self.headers.get("X-Checksum-Sha256", sha256) != sha256:

@@ -243,7 +243,7 @@ def stop():
     # The latest first, so that no job starts because one that it waits for has ended.
     for job in reversed(unfinished()):
         (JOBS / job / "killed").touch()
-    deadline = time.monotonic() + 10
+    deadline = time.monotonic() + 120  # for a hang, not for speed
     while unfinished() and time.monotonic() < deadline:
         time.sleep(0.02)
     return 1 if unfinished() else 0

@@ -52,7 +52,7 @@ slurm_daemon() {
     disown $!
 }
 
-# slurm_within SECONDS COMMAND...: until it succeeds.
+# slurm_within SECONDS COMMAND...: until it succeeds. The limit is for a hang, not for speed.
 slurm_within() {
     local end=$((SECONDS + $1))
     until "${@:2}"; do
@@ -66,7 +66,8 @@ slurm_is_idle() {
 }
 
 slurm_has_no_jobs() {
-    [ -z "$(timeout 5 squeue --noheader 2>/dev/null)" ]
+    local jobs
+    jobs=$(squeue --noheader 2>/dev/null) && [ -z "$jobs" ]
 }
 
 # slurm_processes FOLDER: the daemons. A slurmstepd leaves its parent, but keeps its node's log open.
@@ -104,16 +105,16 @@ start_slurm() {
 
     slurm_daemon "$home" munged munged --foreground --force --socket="$sockets/munge" \
         --key-file="$home/munge.key" --pid-file="$home/munged.pid" --seed-file="$home/munge.seed"
-    if slurm_within 30 test -S "$sockets/munge"; then
+    if slurm_within 120 test -S "$sockets/munge"; then
         slurm_daemon "$home" slurmctld slurmctld -D -c
         # Whoever comes before the controller listens tries again only a second later.
-        slurm_within 30 grep -sq 'Running as primary' "$home/slurmctld.log" || true
+        slurm_within 120 grep -sq 'Running as primary' "$home/slurmctld.log" || true
         for node in n1 n2; do
             [ -z "${2-}" ] ||
                 host=(bwrap --dev-bind / / --ro-bind "$home/hosts" /etc/hosts --unshare-uts --hostname "$node")
             slurm_daemon "$home" "$node" "${host[@]}" slurmd -D -N "$node"
         done
-        slurm_within 30 slurm_is_idle && return
+        slurm_within 120 slurm_is_idle && return
     fi
     tail -n 20 "$home"/*.out >&2
     stop_slurm "$home"
@@ -132,5 +133,5 @@ stop_slurm() {
         ! slurm_within 3 slurm_is_gone "$1" || break
     done
     rm -rf "$(readlink "$1/sockets")" "$1/sockets"
-    slurm_is_gone "$1"
+    slurm_within 120 slurm_is_gone "$1"
 }

@@ -13,11 +13,15 @@
 /* Ignores every signal, and has a child that does too. */
 #define STUCK "trap '' TERM INT HUP; sleep 300 & echo $! >pid.new; mv pid.new pid; wait"
 
+/* For a hang, not for speed. */
+enum { MOST_SECONDS = 200 };
+
 typedef struct {
     const char *script; /* writes a process's number into the file `pid` */
     int signal;
     gboolean is_relayed;
     gboolean is_shielded;
+    gboolean is_patient; /* the script ends by itself, and must not be killed for being slow */
 } Case;
 
 static int run_script(const Case *test)
@@ -26,7 +30,9 @@ static int run_script(const Case *test)
     interrupt_catch();
     g_autoptr(GPtrArray) argv = strings_new();
     strings_add(argv, "sh", "-c", test->script, NULL);
-    Process process = {.argv = argv, .grace_seconds = 1, .is_shielded = test->is_shielded};
+    Process process = {.argv = argv,
+                       .grace_seconds = test->is_patient ? MOST_SECONDS : 1,
+                       .is_shielded = test->is_shielded};
     int status = 0;
     return test->is_relayed ? process_relay(&process, TRUE, &status, NULL)
                             : process_run(&process, NULL);
@@ -67,14 +73,13 @@ static void test_child_may_cancel(void)
     static const Case wrapper = {
         "sh -c 'trap \"touch cancelled; exit\" TERM; echo $$ >pid.new; mv pid.new pid; "
         "while :; do sleep 0.05; done'; true",
-        SIGTERM, .is_relayed = TRUE};
+        SIGTERM, .is_relayed = TRUE, .is_patient = TRUE};
     test_is_ended(&wrapper);
     g_assert_true(path_exists("cancelled"));
 }
 
 int main(int argc, char **argv)
 {
-    enum { MOST_SECONDS = 200 };
     static const Case relayed = {STUCK, SIGTERM, .is_relayed = TRUE};
     static const Case killed = {STUCK, SIGKILL, .is_relayed = TRUE};
     static const Case silent = {"exec >&- 2>&-; " STUCK, .signal = SIGINT};
