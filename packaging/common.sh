@@ -53,7 +53,7 @@ copy() {
 stage() {
     sources >"$work/sources"
     grep -E '^(deps|specs|templates)/' "$work/sources" >"$work/data"
-    grep -E '^(README\.md$|CHANGELOG\.md$|docs/)' "$work/sources" >"$work/manual"
+    grep -E '^((README|CHANGELOG|CONTRIBUTING)\.md$|docs/)' "$work/sources" >"$work/manual"
     copy . "$work/data" "$1/share/hpcpkg"
     copy . "$work/manual" "$1/share/doc/hpcpkg"
     install -D -m 755 hpcpkg "$1/bin/hpcpkg"

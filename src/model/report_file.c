@@ -103,8 +103,8 @@ const Report *report_read(Arena *arena, const char *folder, GError **error)
         return NULL;
     g_autoptr(Json) document = json_parse(text, path, error);
     if (json_object_get_int64(json_get(document, "format")) > REPORT_FORMAT)
-        return fail_null(error, ERROR_INPUT, "%s was written by a newer hpcpkg\nUse that one.",
-                         path);
+        return fail_null(error, ERROR_INPUT,
+                         "%s was written by a newer hpcpkg\nUse the newer hpcpkg.", path);
     Report *report =
         document ? schema_from_json(arena, &report_schema, document, path, error) : NULL;
     if (report && list_find(report->packages, report->use.package)) {

@@ -59,7 +59,7 @@ gboolean verdict_check_format(const char *folder, GError **error)
     return json_object_get_int64(json_get(verdict, "format")) <= VERDICT_FORMAT ||
            fail(error, ERROR_INPUT,
                 "%s/" VERIFY_FOLDER "/" VERDICT_FILE
-                " was written by a newer hpcpkg\nUse that one.",
+                " was written by a newer hpcpkg\nUse the newer hpcpkg.",
                 folder);
 }
 
