@@ -151,7 +151,7 @@ const Option options[] = {
     {"older-than", 0, FOR_CLEAN, OPTION_TEXT, FALSE, "AGE",
      "Remove what has not been used for 12h, 30d, 2w, ..."},
     {"max-size", 0, FOR_CLEAN, OPTION_TEXT, FALSE, "SIZE",
-     "Remove the oldest entries until the cache fits 500M, 20G, ..."},
+     "Remove the least recently used until the cache fits 20G, ..."},
     {"all", 0, FOR_CLEAN, OPTION_SWITCH, FALSE, NULL,
      "Remove every entry that no running hpcpkg uses"},
     {"json", 0, FOR_ALL, OPTION_SWITCH, FALSE, NULL,
