@@ -13,6 +13,7 @@
 #include "cli/progress.h"
 
 #include <locale.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -131,6 +132,8 @@ int main(int argc, char **argv)
 {
     setlocale(LC_CTYPE, "");
     output_take_umask();
+    /* With a heap for each thread, a matrix would keep what each of its cells has freed. */
+    mallopt(M_ARENA_MAX, 2);
     if (argc < 2) {
         print_usage(print_message);
         return EXIT_BAD_INPUT;
