@@ -27,7 +27,8 @@ page_keys() {
 # with_prose SED-SCRIPT: prints the page from a copy of hpcpkg whose prose is edited.
 with_prose() {
     mkdir -p copy
-    cp -r "$PROGRAM" "$PROJECT"/{deps,specs,templates} copy
+    cp "$PROGRAM" copy/hpcpkg
+    cp -r "$PROJECT"/{deps,specs,templates} copy
     sed -i "$1" copy/templates/hpcpkg-formats.yaml
     copy/hpcpkg --man formats
 }
