@@ -104,16 +104,7 @@ static void check_fragment(const Subject *subject, const Fragment *fragment)
 
 static void check_uses(const Linter *linter, const GPtrArray *used, const char *where)
 {
-    g_autoptr(GPtrArray) known = catalog_names(linter->catalog, DATA_RECIPE);
-    gboolean are_recipes = TRUE;
-    FOR_EACH (const char, name, used)
-        are_recipes &= strings_contain(known, name);
-    for (guint i = 0, count = are_recipes ? 0 : known->len; i < count; i++) {
-        const Recipe *other = recipe_load(linter->catalog, list_item(known, i), NULL);
-        strings_merge(known, other ? other->provides : NULL);
-        if (other && other->module.family)
-            strings_add_once(known, other->module.family);
-    }
+    g_autoptr(GPtrArray) known = recipe_usable_names(linter->catalog, used);
     lint_among(linter, used, known, where, "no recipe is or provides");
 }
 

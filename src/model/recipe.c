@@ -324,6 +324,21 @@ gboolean recipe_provides(const Recipe *recipe, const char *name)
                                  : text_is(recipe->module.family, name);
 }
 
+GPtrArray *recipe_usable_names(const Catalog *catalog, const GPtrArray *used)
+{
+    GPtrArray *known = catalog_names(catalog, DATA_RECIPE);
+    gboolean are_recipes = TRUE;
+    FOR_EACH (const char, name, used)
+        are_recipes &= strings_contain(known, name);
+    for (guint i = 0, count = are_recipes ? 0 : known->len; i < count; i++) {
+        const Recipe *other = recipe_load(catalog, list_item(known, i), NULL);
+        strings_merge(known, other ? other->provides : NULL);
+        if (other && other->module.family)
+            strings_add_once(known, other->module.family);
+    }
+    return known;
+}
+
 gboolean recipe_is_from_sdk(const Recipe *recipe)
 {
     return list_find(recipe->versions, VERSION_OF_SDK) != NULL;

@@ -208,6 +208,8 @@ char *fragment_find_patch(const Catalog *catalog, const Fragment *fragment, cons
 #define PROVIDES_MPI "mpi"
 /* If `provides` is empty, the module's family counts. */
 gboolean recipe_provides(const Recipe *recipe, const char *name);
+/* The names of all recipes. If `used` has any other name, also those that the recipes provide. */
+GPtrArray *recipe_usable_names(const Catalog *catalog, const GPtrArray *used);
 /* Whether it stands for the SDK's extra of its name. */
 gboolean recipe_is_from_sdk(const Recipe *recipe);
 

@@ -160,18 +160,36 @@ static gboolean add_used(const Chooser *chooser, Component *component, const GPt
     return TRUE;
 }
 
+/* Without the check, a mistyped name would only leave a feature out. */
+static gboolean add_may_use(const Chooser *chooser, const Component *component,
+                            const Fragment *fragment, GPtrArray *uses, GError **error)
+{
+    const Catalog *catalog = chooser->plan->target->catalog;
+    FOR_EACH (const char, name, fragment->may_use) {
+        const Candidate *candidate = g_hash_table_lookup(chooser->candidates, name);
+        if (!candidate && !catalog_find(catalog, DATA_RECIPE, name, NULL)) {
+            g_autoptr(GPtrArray) known = recipe_usable_names(catalog, fragment->may_use);
+            g_autofree char *advice = text_suggest(name, known);
+            if (!strings_contain(known, name))
+                return fail(error, ERROR_INPUT, "%s: no recipe is or provides '%s'\n%s",
+                            fragment->where, name,
+                            *advice ? advice : "Correct it, or give the --specs that has it.");
+            candidate = find_candidate(chooser, component, name, fragment->where, NULL);
+        }
+        if (candidate && candidate->fits)
+            strings_add_once(uses, name);
+    }
+    return TRUE;
+}
+
 static gboolean add_uses(const Chooser *chooser, Component *component, GError **error)
 {
     const GPtrArray *fragments = plan_fragments(chooser->plan, component, TRUE, error);
     FOR_EACH (const Fragment, fragment, fragments) {
         g_autoptr(GPtrArray) uses = strings_new();
         strings_merge(uses, fragment->uses);
-        FOR_EACH (const char, name, fragment->may_use) {
-            const Candidate *candidate = g_hash_table_lookup(chooser->candidates, name);
-            if (candidate && candidate->fits)
-                strings_add_once(uses, name);
-        }
-        if (!add_used(chooser, component, uses, fragment->where, component->uses, error) ||
+        if (!add_may_use(chooser, component, fragment, uses, error) ||
+            !add_used(chooser, component, uses, fragment->where, component->uses, error) ||
             !add_used(chooser, component, fragment->build_uses, fragment->where,
                       component->build_uses, error))
             return FALSE;

@@ -189,3 +189,14 @@ refused() {
     refused --stack some
     says "'only' cannot compare versions"
 }
+
+@test "may-use takes a name that a recipe provides, and refuses a name that none has" {
+    more extra $'may-use: [mpi]\nwhen: {mpi: {flags: [PARALLEL]}}'
+    stack both $'extends: base\ncomponents: {extra: "1.0"}'
+    stack alone 'components: {extra: "1.0"}'
+    stack typo $'extends: base\ncomponents: {extra: {version: "1.0", may-use: [wirre]}}'
+    is "$(plan --stack both | jq -r '.builds[].components[].flags[]')" PARALLEL
+    is "$(plan --stack alone | jq -r '.builds[].components[].flags[]')" ""
+    refused --stack typo
+    says "no recipe is or provides 'wirre'" "Did you mean 'wire'?"
+}
