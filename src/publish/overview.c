@@ -6,13 +6,14 @@
 #include "base/text.h"
 #include "model/client.h"
 #include "model/report_file.h"
+#include "publish/roll_back.h"
 
 #include <string.h>
 
 typedef struct {
     const Publication *publication;
     const GPtrArray *clients;
-    GHashTable *highest; /* stacks' packages, as DISTRO/ARCH/NAME, and their highest releases */
+    GHashTable *superseded;
 } Describer;
 
 static void set_time(Json *item, const char *key, gint64 seconds)
@@ -63,30 +64,38 @@ static gboolean set_install(Json *item, const Client *client, const PublishedBui
                        needed, values, error);
 }
 
-static const char *line_key(Arena *arena, const PublishedPackage *package)
+static Json *describe_package(Json *list, const PublishedPackage *package)
 {
-    return arena_take(arena, package_line(package));
+    g_autofree char *version = g_strjoin("-", package->version, package->release, NULL);
+    Json *entry = json_append_object(list);
+    json_set(entry, "name", package->name);
+    json_set(entry, "version", version);
+    return entry;
 }
 
-/* Removed ones count: nodes may still have them. */
-static GHashTable *find_highest(const Publication *publication)
+/* The newest release gets no command. */
+static gboolean set_roll_back(const Describer *describer, const PublishedBuild *build, Json *item,
+                              GError **error)
 {
-    GHashTable *highest = arena_map(publication->arena);
-    FOR_EACH (const PublishedPackage, package, publication->ledger->packages) {
-        const char *key = package->component ? NULL : line_key(publication->arena, package);
-        const char *known = key ? g_hash_table_lookup(highest, key) : NULL;
-        if (key && (!known || version_compare(package->release, known) > 0))
-            g_hash_table_insert(highest, (gpointer)key, (gpointer)package->release);
+    const Ledger *ledger = describer->publication->ledger;
+    g_autofree char *runtime = g_strconcat(build->package, "-runtime", NULL);
+    g_autoptr(GPtrArray) packages = roll_back_packages(ledger, describer->superseded, build);
+    g_autoptr(Json) values = json_object_new_object();
+    Json *list = json_add_array(values, "packages");
+    FOR_EACH (const PublishedPackage, package, packages) {
+        Json *entry = describe_package(list, package);
+        if (text_is(package->name, runtime))
+            json_object_object_add(values, "runtime", json_object_get(entry));
     }
-    return highest;
+    const Client *client = client_for(describer->clients, build->installer, build->format);
+    return !json_get(values, "runtime") || set_command(item, "roll-back", client, client->roll_back,
+                                                       build->disabled_repos, values, error);
 }
 
 static gboolean describe_release(const Describer *describer, const PublishedBuild *build,
                                  Json *item, GError **error)
 {
     g_autofree char *id = build_id(build);
-    g_autofree char *runtime = g_strconcat(build->package, "-runtime", NULL);
-    g_autoptr(Json) values = json_object_new_object();
     json_set(item, "id", id);
     json_set(item, "release", build->release);
     set_time(item, "published", build->time);
@@ -95,29 +104,14 @@ static gboolean describe_release(const Describer *describer, const PublishedBuil
             json_set(item, g_str_has_suffix(record->path, SBOM_FILE) ? "sbom" : "lock",
                      record->path);
     Json *packages = json_add_array(item, "packages");
-    gboolean is_newest = TRUE;
-    Json *versioned = json_add_array(values, "packages");
     FOR_EACH (const char, path, build->packages) {
         const PublishedPackage *package = ledger_package(describer->publication->ledger, path);
-        g_autofree char *version = g_strjoin("-", package->version, package->release, NULL);
-        Json *entry = json_append_object(packages);
-        json_set(entry, "name", package->name);
-        json_set(entry, "version", version);
+        Json *entry = describe_package(packages, package);
         json_set(entry, "file", path);
         set_size(entry, package->file.size);
-        if (package->built_with)
-            json_object_array_add(versioned, json_object_get(entry));
-        if (!text_is(package->name, runtime))
-            continue;
-        json_object_object_add(values, "runtime", json_object_get(entry));
-        is_newest = text_is(package->release,
-                            g_hash_table_lookup(describer->highest,
-                                                line_key(describer->publication->arena, package)));
     }
     set_size(item, size_of(describer->publication->ledger, build));
-    const Client *client = client_for(describer->clients, build->installer, build->format);
-    return is_newest || set_command(item, "roll-back", client, client->roll_back,
-                                    build->disabled_repos, values, error);
+    return set_roll_back(describer, build, item, error);
 }
 
 static gboolean describe_line(const Describer *describer, const PublishedBuild *build, Json *item,
@@ -205,8 +199,9 @@ static gboolean describe_builds(const Describer *describer, Json *distros, GErro
 
 Json *overview_describe(const Publication *publication, GError **error)
 {
-    const Describer describer = {publication, clients_load(publication->options->catalog, error),
-                                 find_highest(publication)};
+    const Describer describer = {
+        publication, clients_load(publication->options->catalog, error),
+        roll_back_find_superseded(publication->arena, publication->ledger)};
     g_autoptr(Json) overview = json_object_new_object();
     json_set(overview, "base-url", publication_url(publication));
     json_set(overview, "key", publication->ledger->key);

@@ -86,6 +86,33 @@ lives() {
     done
 }
 
+@test "a roll-back takes along the other stacks that share a changed component, if the node has them" {
+    local word manager name before
+    # duo shares base with pair, and only pair shares side with solo.
+    for word in first second; do
+        duo_recipes $word
+        scripted side <<<"put share/word $word"
+        stack pair 'base: "1.0", side: "1.0"'
+        stack solo 'side: "1.0"'
+        for name in duo pair solo; do
+            build $name --distro debian12,rocky9,sles15 --root portable --quiet --out out >/dev/null
+        done
+        hpcpkg publish out/*/*/* --repo "$REPO" --key site "${HERE[@]}"
+    done
+    for manager in apt dnf zypper; do
+        for name in duo 'duo|pair|solo'; do
+            new_client $manager
+            set_up_client
+            paste_commands ".builds[] | select(.stack | test(\"$name\")) | .install"
+            before=$(installed)
+            paste_commands '.builds[] | select(.stack == "duo") | .releases[1]."roll-back"'
+            same "$(word cpu/base/1.0)" first
+            same "$(installed | cut -d = -f 1)" "$(cut -d = -f 1 <<<"$before")"
+        done
+        same "$(word cpu/side/1.0)" first
+    done
+}
+
 @test "yum's command to roll back names each package; dnf stands in for it" {
     cp -r "$(built first rocky9)" first
     cp -r "$(built second rocky9)" second
