@@ -279,8 +279,8 @@ sections:
         `needs`. hpcpkg finds the dependencies on shared libraries by itself.
       devel-requires: Like `runtime-requires`, for the component's development package.
       patches: >-
-        Patch files, applied with -p1. A patch is searched like a recipe: first in your `--specs`
-        folders, then in the shipped files.
+        Patch files, applied with -p1. A path starts at the folder of the file that names it:
+        `[patches/fix.patch]`. A patch at the same path in an earlier `--specs` folder replaces it.
       prepare: >-
         Commands that run in the source before the build: `[[./autogen.sh]]`. They see the build
         root, but no other component.

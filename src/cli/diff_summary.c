@@ -140,7 +140,7 @@ static void print_rebuilds(const Table *table, Json *diff)
 {
     Arena *arena = table->arena;
     if (json_length(json_get(diff, "rebuild")))
-        print_result("\nMust be rebuilt:\n");
+        print_result("\nRebuilt in the new build, and why:\n");
     FOR_EACH_JSON (item, json_get(diff, "rebuild")) {
         const char *changed = joined(arena, item, "changed");
         const char *below = joined(arena, item, "built-on");

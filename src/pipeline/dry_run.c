@@ -73,7 +73,7 @@ static const GPtrArray *foresee(const Build *build, Json *list, GError **error)
     gboolean has_roots = TRUE;
     FOR_EACH (const Root, root, builder.roots) {
         add_step(list, root->spec->name,
-                 root->is_cached ? NULL : "it or an SDK is not in the cache");
+                 root->is_cached ? NULL : "the build root or its SDK is not cached");
         has_roots = has_roots && root->is_cached;
     }
     if (!add_steps(list, steps) || !has_roots)

@@ -78,7 +78,7 @@ rebuilt() { jq -r '.rebuild[] | [.component, .changed[], ."built-on"[]] | join("
     run -0 hpcpkg diff one two
     output=$(tr -s ' ' <<<"$output")
     says "base release 1 -> 2" "flags - WORD=one" "+ WORD=two" "~ bin/tool: mode 0644 -> 0755" \
-        "The same packages: top, aside" $'Must be rebuilt:\n base flags\n top built on base'
+        "The same packages: top, aside" $'Rebuilt in the new build, and why:\n base flags\n top built on base'
     never_says share/only-two
     run -0 hpcpkg diff one two -v
     says "+ share/only-two"

@@ -91,7 +91,7 @@ because() { grep -E "^to run  $1  " <<<"$output" | grep -F -- "$2"; }
     local before
     before=$(ls "$HPCPKG_CACHE"/v1/{sdks,steps}/)
     run -0 build pair "${options[@]}" --dry-run
-    because root "it or an SDK is not in the cache"
+    because root "the build root or its SDK is not cached"
     [ "$(ls "$HPCPKG_CACHE"/v1/{sdks,steps}/)" = "$before" ]
     reruns greeter hello
     because hello "the rocm SDK changed"
