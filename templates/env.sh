@@ -25,8 +25,8 @@ hpc_prepend() {
 }
 
 {{#linker-folder}}
-# FOLDER SONAME...: if the node has one of these libraries, its own programs must keep that. Then the
-# programs that are linked get a run path instead.
+# FOLDER SONAME...: programs that are linked get a run path to the folder. It also joins
+# LD_LIBRARY_PATH, unless the node has one of these libraries: the node's own programs must keep that.
 hpc_libraries() {
     hpc_folder=$1
     shift
@@ -36,12 +36,9 @@ hpc_libraries() {
         [ ! -e "{{.}}/$hpc_rest" ] || hpc_found=1
 {{/system-folders}}
     done
-    if [ -n "$hpc_found" ]; then
-        hpc_prepend LD_RUN_PATH "$hpc_folder"
-        hpc_prepend COMPILER_PATH "{{.}}"
-    else
-        hpc_prepend LD_LIBRARY_PATH "$hpc_folder"
-    fi
+    hpc_prepend LD_RUN_PATH "$hpc_folder"
+    hpc_prepend COMPILER_PATH "{{.}}"
+    [ -n "$hpc_found" ] || hpc_prepend LD_LIBRARY_PATH "$hpc_folder"
     unset hpc_folder hpc_found
 }
 

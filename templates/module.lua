@@ -124,8 +124,8 @@ for other in ((os.getenv("MODULEPATH") or "") .. ":"):gmatch("([^:]*/hierarchy)/
 end
 {{/hierarchy}}
 {{#linker-folder}}
--- If the node has one of these libraries, its own programs must keep that. Then the programs that
--- are linked get a run path instead.
+-- Programs that are linked get a run path to the folder. It also joins LD_LIBRARY_PATH, unless the
+-- node has one of these libraries: the node's own programs must keep that.
 local function add_libraries(folder, sonames)
     local file = io.open("/etc/ld.so.cache")
     local cache = file and file:read("*a") or ""
@@ -137,10 +137,8 @@ local function add_libraries(folder, sonames)
         found = found or isFile("{{.}}/" .. name)
 {{/system-folders}}
     end
-    if found or mode() == "unload" then
-        prepend_path("LD_RUN_PATH", folder)
-        prepend_path("COMPILER_PATH", "{{.}}")
-    end
+    prepend_path("LD_RUN_PATH", folder)
+    prepend_path("COMPILER_PATH", "{{.}}")
     if not found or mode() == "unload" then
         prepend_path("LD_LIBRARY_PATH", folder)
     end

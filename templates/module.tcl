@@ -86,8 +86,8 @@ foreach folder [split [expr {[info exists env(MODULEPATH)] ? $env(MODULEPATH) : 
 }
 {{/hierarchy}}
 {{#linker-folder}}
-# If the node has one of these libraries, its own programs must keep that. Then the programs that are
-# linked get a run path instead.
+# Programs that are linked get a run path to the folder. It also joins LD_LIBRARY_PATH, unless the
+# node has one of these libraries: the node's own programs must keep that.
 proc hpc_libraries {folder args} {
     set cache ""
     catch {set file [open /etc/ld.so.cache rb]; set cache [read $file]; close $file}
@@ -98,10 +98,8 @@ proc hpc_libraries {folder args} {
         if {[file exists "{{.}}/$name"]} {set found 1}
 {{/system-folders}}
     }
-    if {$found || [module-info mode remove]} {
-        prepend-path LD_RUN_PATH $folder
-        prepend-path COMPILER_PATH "{{.}}"
-    }
+    prepend-path LD_RUN_PATH $folder
+    prepend-path COMPILER_PATH "{{.}}"
     if {!$found || [module-info mode remove]} {
         prepend-path LD_LIBRARY_PATH $folder
     }

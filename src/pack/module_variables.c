@@ -54,8 +54,8 @@ static GPtrArray *list_sonames(const Staged *staged, const Component *component,
 }
 
 /* Only the node knows its libraries. So the module gets the sonames in each folder of
- * LD_LIBRARY_PATH, and leaves the folder out on a node that has one of them. There, the programs
- * that users link get a run path to it. */
+ * LD_LIBRARY_PATH, and leaves the folder out on a node that has one of them. On every node, the
+ * programs that users link get a run path to it. */
 static void prepend_folder(const Staged *staged, const Component *component, const char *variable,
                            const char *folder, Json *values)
 {

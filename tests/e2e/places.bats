@@ -74,7 +74,9 @@ asks bin/above-private zlibVersion -L$TOP/private/1.0/lib/private -lz \$LDFLAGS
 END
     # The node has this library, and the build root has not.
     component late <<<'answers lib/libpkgconf.so.3 late late'
-    stack all 'wide: "1.0", zed: "1.0", private: "1.0", above: "1.0", above-private: "1.0", late: "1.0"'
+    # As the same library would be, over another MPI.
+    component twin <<<'answers lib/libwide.so.1 wide twin'
+    stack all 'wide: "1.0", zed: "1.0", private: "1.0", above: "1.0", above-private: "1.0", late: "1.0", twin: "1.0"'
     build all
     unpack_debs "$(result all-cpu)" lua
     cp -a lua tcl
@@ -155,13 +157,27 @@ END
 }
 
 @test "a user's program gets the module's copy of a system library, also with a run path of its own" {
-    under_each_tool ours ours late beside static <<'END'
+    under_each_tool ours ours late beside static static <<'END'
 use zed; use late
 asks ./plain zlibVersion -lz && ./plain
 asks ./own zlibVersion -lz -Wl,-rpath,/tmp && ./own
 asks ./late late -lpkgconf -Wl,-rpath,/tmp && ./late
 (unset COMPILER_PATH LD_RUN_PATH; asks ./beside beside -lbeside) && ./beside
 echo 'int main(void) { return 0; }' | gcc -x c -static-pie -o static - && ./static && echo static
+echo -static-pie >flags
+echo 'int main(void) { return 0; }' | gcc -x c @flags -o static - && ./static && echo static
+END
+}
+
+@test "a user's program keeps the library that it was linked with, under another module or none" {
+    under_each_tool wide wide wide wide twin <<'END'
+(use wide
+    asks ./plain wide -lwide
+    asks ./own wide -lwide -Wl,-rpath,/tmp
+    asks ./loose wide -lwide -Wl,--enable-new-dtags)
+./plain; ./own
+use twin
+./plain; ./own; ./loose
 END
 }
 
