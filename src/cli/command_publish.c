@@ -78,7 +78,7 @@ static gboolean verify_all(const GPtrArray *folders, gconstpointer invocation, G
 static gboolean upload_packages(const Invocation *invocation, const PublishOptions *options,
                                 GError **error)
 {
-    static const char *const idle[] = {"keep", "grace", "base-url", "repair"};
+    static const char *const idle[] = {"keep", "grace", "base-url", "repair", "restore"};
     for (size_t i = 0; i < G_N_ELEMENTS(idle); i++)
         if (list_find(invocation->flags, idle[i]))
             return fail(error, ERROR_INPUT,

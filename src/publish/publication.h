@@ -17,6 +17,7 @@ typedef struct {
     gint64 grace;         /* seconds for which retired files stay */
     gboolean sweeps;      /* they are removed even when nothing else changes */
     gboolean repairs;     /* nothing in the repository is taken to be intact */
+    gboolean restores;    /* builds that were removed may come back */
     gboolean is_dry_run;
     gboolean is_trial; /* for verify itself, so an earlier verdict does not matter */
     /* Verifies result folders, and fails unless all pass. NULL publishes them without a verdict. */

@@ -97,6 +97,26 @@ static gboolean was_published(const Ledger *ledger, const Incoming *incoming)
     return TRUE;
 }
 
+/* A removed build's result folder is still in --out, where the next pattern finds it. Nodes that
+ * were rolled back would upgrade to it again. */
+static const GPtrArray *without_removed(const Publication *publication, const GPtrArray *all)
+{
+    g_autoptr(GHashTable) present = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    FOR_EACH (const PublishedBuild, build, publication->before->builds)
+        g_hash_table_add(present, build_id(build));
+    GPtrArray *kept = arena_list(publication->arena);
+    FOR_EACH (Incoming, incoming, all) {
+        g_autofree char *id = build_id(incoming->build);
+        if (g_hash_table_contains(present, id) || !was_published(publication->before, incoming))
+            g_ptr_array_add(kept, incoming);
+        else
+            event_note_once("%s is left out: %s was removed from the repository. To publish it "
+                            "again, add --restore",
+                            incoming->folder, id);
+    }
+    return kept;
+}
+
 /* New contents below the newest release are misnumbered, unless the command names that one too. */
 static gboolean check_superseded(const Publication *publication, GHashTable *lines,
                                  const GPtrArray *all, GError **error)
@@ -154,9 +174,10 @@ static Publication *add_all(const PublishOptions *options, const Signer *signer,
     Publication *publication = publication_open(options, STORE_CREATE, signer, error);
     if (!publication || !incoming_check_key(all, publication->signer, options->catalog, error))
         return NULL;
-    g_autoptr(GHashTable) lines = find_releases(publication, all);
-    if (!admit_all(publication, worth_keeping(publication, lines, all), error) ||
-        !check_superseded(publication, lines, all, error))
+    const GPtrArray *wanted = options->restores ? all : without_removed(publication, all);
+    g_autoptr(GHashTable) lines = find_releases(publication, wanted);
+    if (!admit_all(publication, worth_keeping(publication, lines, wanted), error) ||
+        !check_superseded(publication, lines, wanted, error))
         return NULL;
     drop_builds(publication, NULL, lines, options->keep ? options->keep : G_MAXUINT);
     return commit(publication, error) ? publication : NULL;

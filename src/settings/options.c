@@ -140,6 +140,8 @@ const Option options[] = {
      "How long replaced files stay (default: 60)"},
     {"repair", 0, FOR_PUBLISH | FOR_REPO, OPTION_SWITCH, FALSE, NULL,
      "Check the files' checksums, and replace damaged ones"},
+    {"restore", 0, FOR_PUBLISH, OPTION_SWITCH, FALSE, NULL,
+     "Also publish builds that were removed from the repository"},
     {"no-verify", 0, FOR_PUBLISH, OPTION_SWITCH, FALSE, NULL,
      "Publish builds that have not passed verify"},
     {"packages-only", 0, FOR_PUBLISH, OPTION_SWITCH, FALSE, NULL,

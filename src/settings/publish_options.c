@@ -45,6 +45,7 @@ PublishOptions *publish_options_read(const Invocation *invocation, const char *r
                                 .is_unsigned = is_unsigned,
                                 .sweeps = has_flag(invocation, "grace"),
                                 .repairs = settings_switch(settings, "repair"),
+                                .restores = settings_switch(settings, "restore"),
                                 /* A setting is too easily forgotten to overrule a failure. */
                                 .takes_failed = has_flag(invocation, "no-verify"),
                                 .is_dry_run = settings_switch(settings, "dry-run")};

@@ -93,9 +93,27 @@ refused() {
     duo_recipes changed
     DISTROS=rocky9 duo out
     refused 2 hpcpkg publish out/*/*/* --repo "$REPO"
-    publish first:rocky9
+    publish first:rocky9 --restore
     sha256sum --check sums
     repo check
+}
+
+@test "a removed build stays out when its result folder is named again, and the others go in" {
+    publish first:rocky9 --key site
+    publish second:rocky9
+    repo remove duo-cpu-2026.12@2
+    run -0 publish second:rocky9
+    says "is left out: rocky9/$ARCH/duo-cpu-2026.12@2 was removed" --restore "Nothing was changed"
+    run -0 hpcpkg publish "$(built first rocky9)" "$(built second rocky9)" "$(built later rocky9)" --repo "$REPO"
+    never_says "nodes get the newer"
+    same "$(ids)" "rocky9/$ARCH"/duo-cpu-{2026.12@1,2027.6@1}
+    run -1 zgrep hpc-stack-duo-cpu-2026.12-2026.12-2 "$RPMS"/current/repodata/*primary*
+    repo remove duo-cpu-2027.6 --grace 0
+    publish later:rocky9
+    same "$(ids)" "rocky9/$ARCH/duo-cpu-2026.12@1"
+    publish second:rocky9 --restore
+    same "$(ids)" "rocky9/$ARCH"/duo-cpu-2026.12@{2,1}
+    zgrep -q hpc-stack-duo-cpu-2026.12-2026.12-2 "$RPMS"/current/repodata/*primary*
 }
 
 @test "another dependency, prefix or compiler under a published name asks for a variant" {
@@ -183,7 +201,7 @@ refused() {
     # Within the grace, a package comes back as it was signed.
     local sums
     sums=$(sha256sum "$RPMS"/Packages/*)
-    publish second:rocky9
+    publish second:rocky9 --restore
     sha256sum --check --quiet <<<"$sums"
     repo check
 }
