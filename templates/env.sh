@@ -36,7 +36,7 @@ hpc_libraries() {
         [ ! -e "{{.}}/$hpc_rest" ] || hpc_found=1
 {{/system-folders}}
     done
-    hpc_prepend LD_RUN_PATH "$hpc_folder"
+    hpc_prepend HPC_RUN_PATH "$hpc_folder"
     hpc_prepend COMPILER_PATH "{{.}}"
     [ -n "$hpc_found" ] || hpc_prepend LD_LIBRARY_PATH "$hpc_folder"
     unset hpc_folder hpc_found

@@ -137,7 +137,7 @@ local function add_libraries(folder, sonames)
         found = found or isFile("{{.}}/" .. name)
 {{/system-folders}}
     end
-    prepend_path("LD_RUN_PATH", folder)
+    prepend_path("HPC_RUN_PATH", folder)
     prepend_path("COMPILER_PATH", "{{.}}")
     if not found or mode() == "unload" then
         prepend_path("LD_LIBRARY_PATH", folder)

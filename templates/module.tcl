@@ -98,7 +98,7 @@ proc hpc_libraries {folder args} {
         if {[file exists "{{.}}/$name"]} {set found 1}
 {{/system-folders}}
     }
-    prepend-path LD_RUN_PATH $folder
+    prepend-path HPC_RUN_PATH $folder
     prepend-path COMPILER_PATH "{{.}}"
     if {!$found || [module-info mode remove]} {
         prepend-path LD_LIBRARY_PATH $folder

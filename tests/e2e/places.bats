@@ -32,6 +32,8 @@ setup_file() {
         shared_node debian12 "$tool" gcc libc6-dev zlib1g-dev pkg-config >"$tool.root" 3>&- &
         pids+=($!)
     done
+    shared_node debian12 gcc libc6-dev clang cmake make meson pkg-config >builders.root 3>&- &
+    pids+=($!)
     component wide <<'END'
 answers lib64/libwide.so.1 wide wide
 answers "lib/$($CC -print-multiarch)/libarch.so.1" arch arch
@@ -86,11 +88,13 @@ END
     done
 }
 
-# in_login_shell TOOL <SCRIPT: there `use NAME` loads a component.
+# in_login_shell TOOL <SCRIPT: there `use NAME` loads a component. 'builders' is env.sh on a node
+# with Clang, CMake and Meson.
 in_login_shell() {
     local files=lua node=${1%-tcl} use='module load "$1-cpu/1.0"'
     [ "$1" != lmod-tcl ] || files=tcl
-    [ "$1" != env.sh ] || node=lmod use=". $TOP/\$1/1.0/env.sh"
+    [ "$1" != env.sh ] || node=lmod
+    [[ $1 != env.sh && $1 != builders ]] || use=". $TOP/\$1/1.0/env.sh"
     on_node "$(<"$BATS_FILE_TMPDIR/$node.root")" --mount "$BATS_FILE_TMPDIR/$files/opt" /opt \
         bash -lc "cd /tmp; module use /opt/hpc/modulefiles; CC=gcc; use() { $use; }
 $FUNCTIONS
@@ -162,7 +166,7 @@ use zed; use late
 asks ./plain zlibVersion -lz && ./plain
 asks ./own zlibVersion -lz -Wl,-rpath,/tmp && ./own
 asks ./late late -lpkgconf -Wl,-rpath,/tmp && ./late
-(unset COMPILER_PATH LD_RUN_PATH; asks ./beside beside -lbeside) && ./beside
+(unset COMPILER_PATH; asks ./beside beside -lbeside) && ./beside
 echo 'int main(void) { return 0; }' | gcc -x c -static-pie -o static - && ./static && echo static
 echo -static-pie >flags
 echo 'int main(void) { return 0; }' | gcc -x c @flags -o static - && ./static && echo static
@@ -170,15 +174,59 @@ END
 }
 
 @test "a user's program keeps the library that it was linked with, under another module or none" {
-    under_each_tool wide wide wide wide twin <<'END'
+    under_each_tool wide wide wide wide wide wide <<'END'
 (use wide
     asks ./plain wide -lwide
-    asks ./own wide -lwide -Wl,-rpath,/tmp
-    asks ./loose wide -lwide -Wl,--enable-new-dtags)
-./plain; ./own
+    asks ./own wide -Wl,-static -lm -Wl,-Bdynamic -lwide -Wl,-rpath,/tmp
+    echo -lwide >flags
+    asks ./long wide @flags)
+./plain; ./own; ./long
 use twin
-./plain; ./own; ./loose
+./plain; ./own; ./long
 END
+}
+
+@test "so does one that Clang links, or that CMake or Meson installs, and no run path has an empty entry" {
+    same "$(in_login_shell builders <<'END'
+echo 'int puts(const char *); const char *wide(void); int main(void) { puts(wide()); }' >main.c
+echo 'int helper;' >helper.c
+printf '%s\n' 'cmake_minimum_required(VERSION 3.10)' 'project(p C)' 'find_library(WIDE wide)' \
+    'add_library(helper SHARED helper.c)' 'add_executable(found main.c)' 'add_executable(named main.c)' \
+    'target_link_libraries(found ${WIDE})' 'target_link_libraries(named helper wide)' \
+    'install(TARGETS found named)' >CMakeLists.txt
+echo "project('p', 'c')
+executable('meson', 'main.c', dependencies: dependency('wide'), install: true)" >meson.build
+(use wide
+    CC=clang asks bin/clang wide -lwide
+    cmake -B by-cmake . && cmake --build by-cmake && cmake --install by-cmake --prefix /tmp
+    meson setup by-meson --prefix /tmp && meson install -C by-meson) >&2
+use twin
+for program in bin/*; do
+    echo "$program $($program) $(readelf -d "$program" | sed -n 's/.*(RPATH).*\[\(.*\)\]/\1/p')"
+done
+END
+    )" bin/{clang,found,meson,named}" wide $TOP/wide/1.0/lib64/"
+}
+
+@test "a module leaves a link alone where it takes no library from the module" {
+    same "$(in_login_shell builders <<'END'
+use wide
+mkdir mine other
+library() { gcc -shared -fPIC -Wl,-soname,"${1##*/}" -o "$1" "$2"; }
+answers mine/libwide.so.1 wide mine
+answers other/libwide.so.1 wide other
+asks ./own wide -Lmine -lwide -Wl,-rpath,/tmp/mine
+LD_LIBRARY_PATH='' ./own; LD_LIBRARY_PATH=other ./own
+LD_RUN_PATH=/tmp/mine asks ./both wide -Lmine -lwide -Wl,--no-as-needed -larch && env -u LD_LIBRARY_PATH ./both
+LD_RUN_PATH=/users/own asks ./none getlogin && readelf -d none | grep -o '\[/.*'
+mkdir tools
+cp "$(readlink -f /usr/bin/clang)" tools/clang
+printf '#!/bin/sh\necho its own ld\n' >tools/ld
+chmod +x tools/ld
+touch main.o
+tools/clang main.o
+END
+    )" mine other mine "[/users/own]" "its own ld"
 }
 
 @test "unloading takes all of it back" {
