@@ -1466,8 +1466,8 @@ sections:
         `install-runtime`, and `releases`. A build also has `mpi`, unless the MPI is the stack's
         own. Each release has `id`, `packages` and the `roll-back` command.
       hpcpkg publish, hpcpkg repo remove: >-
-        The same keys as `repo list`. `added`, `unchanged` and `removed` list the IDs of the
-        releases.
+        The same keys as `repo list`. `added`, `unchanged`, `left-out` and `removed` list the IDs of
+        the releases.
       hpcpkg status: >-
         Each item of `jobs` has `name`, `distro`, `folder`, the scheduler's `job` ID, `state`, the
         exit `status` and `log`. `state` is queued, running, done, failed or stopped. `cluster` is

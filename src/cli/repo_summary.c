@@ -89,6 +89,7 @@ gboolean repo_print_change(const Publication *publication, gboolean is_json, GEr
         return FALSE;
     set_builds(document, "added", publication->added);
     set_builds(document, "unchanged", publication->unchanged);
+    set_builds(document, "left-out", publication->left_out);
     set_builds(document, "removed", publication->removed);
     json_set_flag(document, "written", publication->has_written);
     if (is_json) {
@@ -98,6 +99,7 @@ gboolean repo_print_change(const Publication *publication, gboolean is_json, GEr
     const PublishOptions *options = publication->options;
     print_builds(options->is_dry_run ? "Would publish" : "Published", document, "added");
     print_builds("Already there", document, "unchanged");
+    print_builds("Left out", document, "left-out");
     print_builds(options->is_dry_run ? "Would remove" : "Removed", document, "removed");
     if (!publication->has_written)
         print_result("Nothing was changed%s.\n", options->is_dry_run ? ": this was a dry run" : "");

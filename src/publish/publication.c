@@ -149,6 +149,7 @@ Publication *publication_open(const PublishOptions *options, StoreAccess access,
                                  .to_check = arena_strings(arena),
                                  .added = arena_list(arena),
                                  .unchanged = arena_list(arena),
+                                 .left_out = arena_list(arena),
                                  .removed = arena_list(arena)};
     StoreAccess needed = options->is_dry_run ? STORE_PREVIEW : access;
     publication->store = store_open(arena, options->repo, needed, options->cache, error);

@@ -45,6 +45,7 @@ typedef struct {
     /* The outcome, as PublishedBuilds: */
     GPtrArray *added;
     GPtrArray *unchanged;
+    GPtrArray *left_out;
     GPtrArray *removed;
     gboolean has_written;
 } Publication;

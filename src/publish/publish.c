@@ -8,6 +8,7 @@
 #include "publish/commit.h"
 #include "publish/conflict.h"
 #include "publish/gate.h"
+#include "publish/roll_back.h"
 
 #include <string.h>
 
@@ -97,22 +98,41 @@ static gboolean was_published(const Ledger *ledger, const Incoming *incoming)
     return TRUE;
 }
 
-/* A removed build's result folder is still in --out, where the next pattern finds it. Nodes that
- * were rolled back would upgrade to it again. */
-static const GPtrArray *without_removed(const Publication *publication, const GPtrArray *all)
+/* By `repo remove`, and not by --keep, which takes neither the latest release nor a middle one. */
+static gboolean was_withdrawn(const Ledger *ledger, GHashTable *superseded,
+                              const Incoming *incoming)
 {
-    g_autoptr(GHashTable) present = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    FOR_EACH (const PublishedBuild, build, publication->before->builds)
-        g_hash_table_add(present, build_id(build));
+    gboolean has_earlier = FALSE;
+    FOR_EACH (const PublishedBuild, build, ledger->builds) {
+        if (!build_is_same_line(build, incoming->build))
+            continue;
+        if (text_is(build->release, incoming->build->release))
+            return FALSE;
+        has_earlier |= version_compare(build->release, incoming->build->release) < 0;
+    }
+    gboolean was_latest = FALSE;
+    FOR_EACH (const IncomingPackage, item, incoming->packages)
+        if (text_is(item->published.name, incoming->build->package))
+            was_latest = !g_hash_table_contains(superseded,
+                                                ledger_package(ledger, item->published.file.path));
+    return (has_earlier || was_latest) && was_published(ledger, incoming);
+}
+
+/* A withdrawn build's result folder is still in --out, where the next pattern finds it. Nodes that
+ * were rolled back would upgrade to it again. */
+static const GPtrArray *without_withdrawn(const Publication *publication, const GPtrArray *all)
+{
+    GHashTable *superseded = roll_back_find_superseded(publication->arena, publication->before);
     GPtrArray *kept = arena_list(publication->arena);
     FOR_EACH (Incoming, incoming, all) {
-        g_autofree char *id = build_id(incoming->build);
-        if (g_hash_table_contains(present, id) || !was_published(publication->before, incoming))
+        if (!was_withdrawn(publication->before, superseded, incoming)) {
             g_ptr_array_add(kept, incoming);
-        else
-            event_note_once("%s is left out: %s was removed from the repository. To publish it "
-                            "again, add --restore",
-                            incoming->folder, id);
+            continue;
+        }
+        g_ptr_array_add(publication->left_out, incoming->build);
+        event_note_once("%s is left out: release %s was removed from the repository. To publish it "
+                        "again, add --restore",
+                        incoming->folder, incoming->build->release);
     }
     return kept;
 }
@@ -151,6 +171,7 @@ static GPtrArray *worth_keeping(const Publication *publication, GHashTable *line
         if (oldest && version_compare(oldest, incoming->build->release) > 0) {
             event_note_once("%s is left out: --keep %u keeps only newer releases", incoming->folder,
                             keep);
+            g_ptr_array_add(publication->left_out, incoming->build);
             continue;
         }
         Incoming *copy = arena_new0(publication->arena, Incoming);
@@ -174,7 +195,7 @@ static Publication *add_all(const PublishOptions *options, const Signer *signer,
     Publication *publication = publication_open(options, STORE_CREATE, signer, error);
     if (!publication || !incoming_check_key(all, publication->signer, options->catalog, error))
         return NULL;
-    const GPtrArray *wanted = options->restores ? all : without_removed(publication, all);
+    const GPtrArray *wanted = options->restores ? all : without_withdrawn(publication, all);
     g_autoptr(GHashTable) lines = find_releases(publication, wanted);
     if (!admit_all(publication, worth_keeping(publication, lines, wanted), error) ||
         !check_superseded(publication, lines, wanted, error))

@@ -103,17 +103,25 @@ refused() {
     publish second:rocky9
     repo remove duo-cpu-2026.12@2
     run -0 publish second:rocky9
-    says "is left out: rocky9/$ARCH/duo-cpu-2026.12@2 was removed" --restore "Nothing was changed"
+    says "Left out      rocky9/$ARCH/duo-cpu-2026.12@2" "release 2 was removed" --restore "Nothing was changed"
     run -0 hpcpkg publish "$(built first rocky9)" "$(built second rocky9)" "$(built later rocky9)" --repo "$REPO"
     never_says "nodes get the newer"
     same "$(ids)" "rocky9/$ARCH"/duo-cpu-{2026.12@1,2027.6@1}
     run -1 zgrep hpc-stack-duo-cpu-2026.12-2026.12-2 "$RPMS"/current/repodata/*primary*
     repo remove duo-cpu-2027.6 --grace 0
-    publish later:rocky9
+    same "$(publish later:rocky9 --json | jq -r '.["left-out"][]')" "rocky9/$ARCH/duo-cpu-2027.6@1"
     same "$(ids)" "rocky9/$ARCH/duo-cpu-2026.12@1"
     publish second:rocky9 --restore
     same "$(ids)" "rocky9/$ARCH"/duo-cpu-2026.12@{2,1}
     zgrep -q hpc-stack-duo-cpu-2026.12-2026.12-2 "$RPMS"/current/repodata/*primary*
+}
+
+@test "a release that --keep has pruned comes back in place of a removed one" {
+    publish first:rocky9 --key site
+    publish second:rocky9 --keep 1
+    repo remove duo-cpu-2026.12@2
+    hpcpkg publish "$(built second rocky9)" "$(built first rocky9)" --repo "$REPO"
+    same "$(ids)" "rocky9/$ARCH/duo-cpu-2026.12@1"
 }
 
 @test "another dependency, prefix or compiler under a published name asks for a variant" {
