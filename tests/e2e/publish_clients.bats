@@ -86,6 +86,27 @@ lives() {
     done
 }
 
+@test "a node rolls back from a release that was removed, and no later publish upgrades it again" {
+    publish first --key site "${HERE[@]}"
+    publish second
+    for CLIENT in apt dnf zypper; do
+        new_client $CLIENT
+        set_up_client
+        paste_commands '.builds[].install'
+        same "$(word cpu/base/1.0)" second
+    done
+    repo remove duo-cpu-2026.12@2
+    publish second
+    for CLIENT in apt dnf zypper; do
+        NODE=$PWD/$CLIENT-node
+        refresh
+        paste_commands '.builds[].releases[0]."roll-back"'
+        same "$(word cpu/base/1.0)" first
+        upgrade
+        same "$(word cpu/base/1.0)" first
+    done
+}
+
 @test "a roll-back takes along the other stacks that share a changed component, if the node has them" {
     local word manager name before
     # duo shares base with pair, and only pair shares side with solo.
