@@ -108,8 +108,8 @@ test test-real test-online bench:
 C_FILES = $(wildcard src/*/*.[ch] tests/*/*.[ch] tests/real/programs/*.c specs/*/*.[ch] \
 	tests/real/programs/fftw/*.c specs/*/*.cu specs/checks/*.cpp specs/checks/*/*.c)
 SHELL_FILES = .ci/run deps/host/install tests/run tests/set-up tests/changed-files tests/lint-changed \
-	$(wildcard specs/checks/*.sh deps/sandbox/*.sh deps/sandbox/covers/* templates/session.sh tests/real/programs/*.sh \
-	tests/*/*.bats tests/*/*.bash tests/bench/*.sh packaging/*.sh packaging/*.bash)
+	$(wildcard specs/checks/*.sh deps/sandbox/*.sh deps/sandbox/covers/* templates/session.sh templates/ld.sh \
+	tests/real/programs/*.sh tests/*/*.bats tests/*/*.bash tests/bench/*.sh packaging/*.sh packaging/*.bash)
 TIDIED := $(patsubst %.c,$(BUILD)/%.tidied,$(SOURCES) $(TEST_SOURCES))
 # The analyzer's steps for each function. Clang's own limit takes about four times as long.
 ANALYZER_LIMIT = $(if $(ALL),,-Xclang -analyzer-config -Xclang max-nodes=40000)

@@ -61,7 +61,7 @@ fi
 caller=$(readlink "/proc/$PPID/exe")
 IFS=:
 for folder in ${COMPILER_PATH-} "${caller%/*}" $PATH /usr/bin; do
-    case $folder in "" | */{{links}}/*) continue ;; esac
+    case $folder in "" | */"{{links}}"/*) continue ;; esac
     [ ! -x "$folder/ld" ] || exec "$folder/ld" "$@"
 done
 echo "error: there is no ld on PATH; install binutils" >&2

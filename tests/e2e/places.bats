@@ -320,4 +320,5 @@ END
     unpack_debs "$(result odd-cpu)" node
     same "$(with_opt node bash -c "CC=gcc; $FUNCTIONS; . $TOP/odd/1.0/env.sh
         asks ./one script -include odd.h -lscript && ./one; asks ./two outer -louter && ./two")" script inner
+    same "$(with_opt node sh -c './one; ./two')" script inner
 }
